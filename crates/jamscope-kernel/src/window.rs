@@ -1,0 +1,101 @@
+//! A sliding window: every output reads the last C inputs from a zero state.
+
+use std::mem::swap;
+
+use fearless_simd::dispatch;
+use rayon::prelude::*;
+
+use crate::cell::{self, Gates, Step};
+use crate::grid::{Grid, even_ranges};
+use crate::inputs::{Inputs, Selection};
+use crate::margins::{GROUP, Margins};
+use crate::network::Network;
+use crate::weights::{Error, check_size};
+
+/// Runs one sequence so that each output reads only the last C inputs (fewer at the start).
+///
+/// The C windows that an input falls in advance together, as staggered states that share its
+/// projection.
+#[derive(Debug, Clone)]
+pub struct Window {
+    network: Network,
+    len: usize,
+    /// Row i has read the last i inputs, so row 0 is always zero.
+    states: Grid,
+    next: Grid,
+    /// The states that have read a whole window, for a group of steps.
+    finished: Grid,
+    gates: Gates,
+    margins: Margins,
+}
+
+impl Window {
+    /// Starts with windows of `len` inputs.
+    ///
+    /// # Errors
+    /// If `len` is zero or over 4,096.
+    pub fn new(network: &Network, len: usize) -> Result<Self, Error> {
+        let layers = &network.layers;
+        let states = Grid::zeros(check_size("slots in a window", len, 4096)? + 1, layers.width);
+        Ok(Self {
+            network: network.clone(),
+            len,
+            next: states.clone(),
+            states,
+            finished: Grid::zeros(GROUP, layers.width),
+            gates: Gates::new(layers, len),
+            margins: Margins::new(layers),
+        })
+    }
+
+    /// Takes the next steps, and writes a row of class probabilities for each.
+    ///
+    /// # Panics
+    /// If the inputs and the probabilities do not hold equally many whole rows.
+    pub fn run(&mut self, inputs: Inputs, probabilities: &mut [f32]) {
+        let layers = &*self.network.layers;
+        let (rows, width) = (self.len, layers.width);
+        for group in even_ranges(inputs.rows(layers.shape, probabilities.len()), GROUP) {
+            let group = Selection::adjacent(group);
+            dispatch!(self.network.level, simd => {
+                self.margins.project(simd, layers, inputs, group);
+                for t in 0..group.count {
+                    let (x, next) = (self.margins.projected.at(t).repeated(), self.next.at_mut(1, 0));
+                    let step = Step { rows, zeros: 1, x, h: self.states.at(0), next };
+                    cell::forward(simd, layers, step, &mut self.gates);
+                    swap(&mut self.states, &mut self.next);
+                    self.finished.row_mut(t, width).copy_from_slice(self.states.row(rows, width));
+                }
+                self.margins.classify(simd, layers, self.finished.at(0), probabilities, group);
+            });
+        }
+    }
+
+    /// As [`Self::run`], on rayon's threads. The results do not depend on their number.
+    ///
+    /// # Panics
+    /// As [`Self::run`].
+    pub fn par_run(&mut self, inputs: Inputs, probabilities: &mut [f32]) {
+        let shape = self.network.shape();
+        let (len, classes) = (self.len, shape.classes());
+        let steps = inputs.rows(shape, probabilities.len());
+        // Each piece rereads one window to find its states, which costs under 2% at this length.
+        let piece = 64 * len;
+        if steps <= piece {
+            return self.run(inputs, probabilities);
+        }
+        let resume = |at: usize| {
+            let mut window = self.clone();
+            let before = at.saturating_sub(len)..at;
+            let mut unused = vec![0.0; before.len() * classes];
+            window.run(inputs.slice(shape, before), &mut unused);
+            window
+        };
+        let pieces = probabilities.par_chunks_mut(piece * classes).with_max_len(1);
+        pieces.enumerate().for_each(|(index, out)| {
+            let start = index * piece;
+            resume(start).run(inputs.slice(shape, start..start + out.len() / classes), out);
+        });
+        *self = resume(steps);
+    }
+}
