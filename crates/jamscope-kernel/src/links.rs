@@ -15,7 +15,7 @@ use crate::network::Network;
 #[derive(Debug, Clone)]
 pub struct Links {
     network: Network,
-    links: usize,
+    count: usize,
     /// The states, a [`GROUP`] of links to each grid.
     groups: Vec<Grid>,
     room: Room,
@@ -26,7 +26,7 @@ impl Links {
     pub fn new(network: &Network, links: usize) -> Self {
         Self {
             network: network.clone(),
-            links,
+            count: links,
             groups: vec![Grid::zeros(GROUP, network.layers.width); links.div_ceil(GROUP)],
             room: Room::new(network),
         }
@@ -66,7 +66,7 @@ impl Links {
 
     /// The steps to take, if any, and the probabilities that a whole group then gives.
     fn measure(&self, inputs: Inputs, probabilities: &[f32]) -> Option<(usize, usize)> {
-        let (shape, links) = (self.network.shape(), self.links);
+        let (shape, links) = (self.network.shape(), self.count);
         let rows = inputs.rows(shape, probabilities.len());
         assert!(rows.is_multiple_of(links), "{links} links cannot share {rows} rows");
         (rows > 0).then(|| (rows / links, rows / links * GROUP * shape.classes()))

@@ -30,13 +30,21 @@ pub struct Window {
 }
 
 impl Window {
+    /// Checks a window's length.
+    ///
+    /// # Errors
+    /// If it is zero or over 4,096.
+    pub fn check_len(len: usize) -> Result<usize, Error> {
+        check_size("slots in a window", len, 4096)
+    }
+
     /// Starts with windows of `len` inputs.
     ///
     /// # Errors
-    /// If `len` is zero or over 4,096.
+    /// As [`Self::check_len`].
     pub fn new(network: &Network, len: usize) -> Result<Self, Error> {
         let layers = &network.layers;
-        let states = Grid::zeros(check_size("slots in a window", len, 4096)? + 1, layers.width);
+        let states = Grid::zeros(Self::check_len(len)? + 1, layers.width);
         Ok(Self {
             network: network.clone(),
             len,

@@ -9,7 +9,7 @@ pub type Rng = rand_pcg::Pcg64Mcg;
 ///
 /// Work that is shared out gives each piece its own child, so that no result depends on the
 /// order in which the pieces run.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
 pub struct Seed(u64);
 
 impl Seed {

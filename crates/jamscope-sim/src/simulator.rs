@@ -63,6 +63,16 @@ impl<U: Users> Simulator<U> {
         }
     }
 
+    /// The users.
+    pub fn users_mut(&mut self) -> &mut U {
+        &mut self.users
+    }
+
+    /// The class of the next slot. Users cannot reach this; it is for measuring them against an oracle.
+    pub fn upcoming_class(&self) -> usize {
+        self.scenario.class_of(self.jammer.upcoming().0)
+    }
+
     /// Plays the next slot.
     pub fn step(&mut self) -> Step<'_> {
         let Self { scenario, users, jammer, activity, jammed, slot, .. } = self;

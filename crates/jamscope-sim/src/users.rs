@@ -17,6 +17,13 @@ pub trait Users {
     fn observe(&mut self, _slot: &Slot) {}
 }
 
+/// Users who transmit on exactly these channels. Change them between slots to steer by hand.
+impl Users for ChannelSet {
+    fn choose(&mut self, _: &mut Rng, active: &mut ChannelSet) {
+        active.clone_from(self);
+    }
+}
+
 /// Where users go from one slot to the next.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
