@@ -36,25 +36,22 @@ pub(crate) fn tanh<S: Simd, V: SimdFloat<S, Element = f32>>(x: V) -> V {
     scale.mul_sub(above, below) / scale.mul_add(above, below)
 }
 
-/// Replaces logits by probabilities. Padding must hold [`f32::MIN`].
+/// Replaces logits by probabilities, in each lane across the classes.
 #[inline(always)]
-pub(crate) fn softmax<S: Simd>(simd: S, logits: &mut [[f32; 8]]) {
-    let mut max = f32x8::splat(simd, f32::MIN);
-    for chunk in &*logits {
-        max = max.max(f32x8::load_array_ref(simd, chunk));
+pub(crate) fn softmax<S: Simd>(simd: S, classes: &mut [[f32; 8]]) {
+    let (mut max, mut sum) = (f32x8::splat(simd, f32::MIN), f32x8::splat(simd, 0.0));
+    for class in &*classes {
+        max = max.max(f32x8::load_array_ref(simd, class));
     }
-    let max = max.reduce_max();
-    let mut sum = f32x8::splat(simd, 0.0);
-    for chunk in &mut *logits {
-        let x = f32x8::load_array_ref(simd, chunk) - max;
-        let (scale, above, below) = exp2_ratio(x, LOG2_E, 60.0);
+    for class in &mut *classes {
+        let (scale, above, below) =
+            exp2_ratio(f32x8::load_array_ref(simd, class) - max, LOG2_E, 60.0);
         let exp = scale * above / below;
-        exp.store_array(chunk);
+        exp.store_array(class);
         sum += exp;
     }
-    let sum = sum.reduce_sum();
-    for chunk in logits {
-        (f32x8::load_array_ref(simd, chunk) / sum).store_array(chunk);
+    for class in classes {
+        (f32x8::load_array_ref(simd, class) / sum).store_array(class);
     }
 }
 

@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
 use crate::activation::{sigmoid, tanh};
-use crate::grid::{Block, Grid, View, ViewMut};
+use crate::grid::{Grid, View, ViewMut};
 use crate::matrix::Matrix;
 use crate::network::Layers;
 
@@ -23,78 +23,80 @@ pub(crate) struct Step<'a> {
     pub next: ViewMut<'a>,
 }
 
-/// Room for what a step computes on its way.
+/// What a step computes on its way.
 #[derive(Debug, Clone)]
 pub(crate) struct Gates {
-    /// r, z and c.
-    pub gates: Grid,
-    /// r ⊗ h.
-    pub reset: Grid,
+    pub r: Grid,
+    pub z: Grid,
+    pub c: Grid,
+    /// r ⊗ h
+    pub rh: Grid,
+    /// Room for h and r ⊗ h in fixed point.
+    narrow: [Grid; 2],
+    /// Whether z's product came first in the last step.
+    z_first: bool,
 }
 
 impl Gates {
     pub(crate) fn new(layers: &Layers, rows: usize) -> Self {
-        Self { gates: Grid::zeros(rows, 3 * layers.width), reset: Grid::zeros(rows, layers.width) }
+        let grid = || Grid::zeros(rows, layers.width);
+        Self {
+            r: grid(),
+            z: grid(),
+            c: grid(),
+            rh: grid(),
+            narrow: [grid(), grid()],
+            z_first: false,
+        }
     }
-}
-
-/// Splits a row into its three gates.
-#[inline(always)]
-fn thirds(row: &[Block], n: usize) -> [&[Block]; 3] {
-    [&row[..n], &row[n..][..n], &row[2 * n..][..n]]
-}
-
-#[inline(always)]
-fn thirds_mut(row: &mut [Block], n: usize) -> [&mut [Block]; 3] {
-    let (r, rest) = row.split_at_mut(n);
-    let (z, c) = rest.split_at_mut(n);
-    [r, z, &mut c[..n]]
 }
 
 /// Equation (2) of the paper.
 #[simd]
-pub(crate) fn forward<S: Simd>(simd: S, layers: &Layers, step: Step, room: &mut Gates) {
+pub(crate) fn forward<S: Simd>(simd: S, layers: &Layers, step: Step, gates: &mut Gates) {
     let Step { rows, zeros, x, h, mut next } = step;
-    let Gates { gates, reset } = room;
-    let n = layers.width;
-    for row in 0..zeros {
-        gates.row_mut(row, 3 * n).fill(Block::default());
+    let Gates { r, z, c, rh, narrow: [narrow_h, narrow_rh], z_first } = gates;
+    let ([w_hr, w_hz, w_hc], n) =
+        (layers.fixed.as_ref().unwrap_or(&layers.recurrent), layers.width);
+    let h_in = w_hr.operand(simd, h, rows, narrow_h);
+    let [xr, xz, xc] = [x, x.skip(n), x.skip(2 * n)];
+    // z's product may come first or last. Taking turns reuses the weights that are still in cache.
+    *z_first = !*z_first;
+    if *z_first {
+        w_hz.multiply_add(simd, zeros..rows, h_in, xz, z.at_mut(0));
     }
 
-    // r = σ(x·Wxr + h·Whr + br),  z = σ(x·Wxz + h·Whz + bz)
-    if zeros < rows {
-        (layers.gates).multiply(simd, rows - zeros, h.at(zeros), gates.at_mut(zeros, 0));
-    }
-    for row in 0..rows {
-        let [xr, xz, _] = thirds(x.row(row, 3 * n), n);
-        let [r, z, _] = thirds_mut(gates.row_mut(row, 3 * n), n);
-        let (h, rh) = (h.row(row, n), reset.row_mut(row, n));
-        for i in 0..n {
-            let gate = sigmoid(xr[i].load(simd) + r[i].load(simd));
-            r[i].store(gate);
-            rh[i].store(gate * h[i].load(simd));
-            z[i].store(sigmoid(xz[i].load(simd) + z[i].load(simd)));
-        }
+    // r = σ(x·Wxr + h·Whr + br)
+    w_hr.multiply_add(simd, zeros..rows, h_in, xr, r.at_mut(0));
+    for ((r, rh), h) in r.flat_mut(rows).iter_mut().zip(rh.flat_mut(rows)).zip(h.flat(rows)) {
+        let gate = sigmoid(r.load(simd));
+        r.store(gate);
+        rh.store(gate * h.load(simd));
     }
 
-    // c = tanh(x·Wxc + (r ⊗ h)·Whc + bc),  h' = z ⊗ h + (1 − z) ⊗ c
-    if zeros < rows {
-        (layers.candidate).multiply(
-            simd,
-            rows - zeros,
-            reset.at(zeros),
-            gates.at_mut(zeros, 2 * n),
-        );
+    w_hc.multiply_add(
+        simd,
+        zeros..rows,
+        w_hc.operand(simd, rh.at(0), rows, narrow_rh),
+        xc,
+        c.at_mut(0),
+    );
+    if !*z_first {
+        w_hz.multiply_add(simd, zeros..rows, h_in, xz, z.at_mut(0));
     }
-    for row in 0..rows {
-        let [_, _, xc] = thirds(x.row(row, 3 * n), n);
-        let [_, z, c] = thirds_mut(gates.row_mut(row, 3 * n), n);
-        let (h, next) = (h.row(row, n), next.row_mut(row, n));
-        for i in 0..n {
-            let candidate = tanh(xc[i].load(simd) + c[i].load(simd)) + FLOOR;
-            c[i].store(candidate);
-            next[i].store(z[i].load(simd).mul_add(h[i].load(simd) - candidate, candidate));
-        }
+
+    // z = σ(x·Wxz + h·Whz + bz)
+    for z in z.flat_mut(rows) {
+        z.store(sigmoid(z.load(simd)));
+    }
+
+    // c = tanh(x·Wxc + (r ⊗ h)·Whc + bc)
+    // h' = z ⊗ h + (1 − z) ⊗ c
+    let states = h.flat(rows).iter().zip(next.flat_mut(rows));
+    for ((z, c), (h, next)) in z.flat(rows).iter().zip(c.flat_mut(rows)).zip(states) {
+        let candidate = tanh(c.load(simd)) + FLOOR;
+        c.store(candidate);
+        next.store(z.load(simd).mul_add(h.load(simd) - candidate, candidate));
     }
 }
 
@@ -102,30 +104,29 @@ pub(crate) fn forward<S: Simd>(simd: S, layers: &Layers, step: Step, room: &mut 
 pub(crate) struct StepBack<'a> {
     pub rows: usize,
     pub h: View<'a>,
-    /// r, z and c, as [`forward`] left them.
-    pub gates: View<'a>,
-    /// The gradient of h' that comes from the head; then room for products.
-    pub from_head: ViewMut<'a>,
-    /// The gradient of h' that comes from later steps; receives that of h.
-    pub dh: ViewMut<'a>,
-    /// Receives the gradients of the sums inside σ, σ and tanh.
-    pub d_gates: ViewMut<'a>,
+    pub gates: &'a Gates,
+    /// The gradient of h'. It is used up as room for products.
+    pub d_next: &'a mut Grid,
+    /// Receives the gradient of h.
+    pub dh: &'a mut Grid,
+    /// Receives the gradients of the sums inside σ, σ and tanh, side by side.
+    pub d_sums: &'a mut Grid,
 }
 
-/// The chain rule through [`forward`], given `[Whr Whz]ᵀ` and `Whcᵀ`.
+/// The chain rule through [`forward`], given the transposes of `Whr`, `Whz` and `Whc`.
 #[simd]
-pub(crate) fn backward<S: Simd>(simd: S, gates_t: &Matrix, candidate_t: &Matrix, step: StepBack) {
-    let StepBack { rows, h, gates, from_head: mut product, mut dh, mut d_gates } = step;
-    let n = candidate_t.width();
+pub(crate) fn backward<S: Simd>(simd: S, transposed: &[Matrix; 3], step: StepBack) {
+    let StepBack { rows, h, gates, d_next: product, dh, d_sums } = step;
+    let [w_hr, w_hz, w_hc] = transposed;
+    let n = w_hc.width();
 
     // Through h' = z ⊗ h + (1 − z) ⊗ c.
     for row in 0..rows {
-        let [_, z, c] = thirds(gates.row(row, 3 * n), n);
-        let [_, dz, dc] = thirds_mut(d_gates.row_mut(row, 3 * n), n);
-        let (h, dh, from_head) = (h.row(row, n), dh.row_mut(row, n), product.row(row, n));
+        let (dz, dc) = d_sums.row_mut(row, 3 * n)[n..].split_at_mut(n);
+        let (z, c, h) = (gates.z.row(row, n), gates.c.row(row, n), h.row(row, n));
+        let (d_next, dh) = (product.row(row, n), dh.row_mut(row, n));
         for i in 0..n {
-            let (z, c) = (z[i].load(simd), c[i].load(simd));
-            let d = dh[i].load(simd) + from_head[i].load(simd);
+            let (z, c, d) = (z[i].load(simd), c[i].load(simd), d_next[i].load(simd));
             let kept = d * z;
             dz[i].store((d - kept) * z * (h[i].load(simd) - c));
             dc[i].store((d - kept) * (-c).mul_add(c, 1.0));
@@ -134,12 +135,12 @@ pub(crate) fn backward<S: Simd>(simd: S, gates_t: &Matrix, candidate_t: &Matrix,
     }
 
     // Through (r ⊗ h)·Whc.
-    candidate_t.multiply(simd, rows, d_gates.at(0).skip(2 * n), product.at_mut(0, 0));
+    w_hc.multiply(simd, rows, d_sums.at(0).skip(2 * n), product.at_mut(0));
     for row in 0..rows {
-        let (r, dr) = (gates.row(row, n), d_gates.row_mut(row, n));
-        let (h, dh, d_reset) = (h.row(row, n), dh.row_mut(row, n), product.row(row, n));
+        let (r, dr) = (gates.r.row(row, n), d_sums.row_mut(row, n));
+        let (h, dh, d_rh) = (h.row(row, n), dh.row_mut(row, n), product.row(row, n));
         for i in 0..n {
-            let (r, d) = (r[i].load(simd), d_reset[i].load(simd));
+            let (r, d) = (r[i].load(simd), d_rh[i].load(simd));
             let passed = d * r;
             dr[i].store((d - passed) * r * h[i].load(simd));
             dh[i].store(dh[i].load(simd) + passed);
@@ -147,15 +148,6 @@ pub(crate) fn backward<S: Simd>(simd: S, gates_t: &Matrix, candidate_t: &Matrix,
     }
 
     // Through h·Whr and h·Whz.
-    gates_t.multiply(simd, rows, d_gates.at(0), product.at_mut(0, 0));
-    for row in 0..rows {
-        add(simd, dh.row_mut(row, n), product.row(row, n));
-    }
-}
-
-#[inline(always)]
-pub(crate) fn add<S: Simd>(simd: S, sum: &mut [Block], term: &[Block]) {
-    for (sum, term) in sum.iter_mut().zip(term) {
-        sum.store(sum.load(simd) + term.load(simd));
-    }
+    w_hr.multiply_add(simd, 0..rows, d_sums.at(0), dh.at(0), product.at_mut(0));
+    w_hz.multiply_add(simd, 0..rows, d_sums.at(0).skip(n), product.at(0), dh.at_mut(0));
 }

@@ -8,6 +8,9 @@ use fearless_simd::{f32x16, prelude::*};
 /// Floats in a [`Block`].
 pub(crate) const LANES: usize = 16;
 
+/// Rows that are worked on together: enough to fill the tiles, few enough to stay in cache.
+pub(crate) const GROUP: usize = 32;
+
 /// One cache line: one AVX-512 register, two of AVX2 or four of NEON. Every instruction set thus
 /// shares one memory layout.
 #[derive(Debug, Clone, Copy, Default, Pod, Zeroable)]
@@ -54,6 +57,11 @@ impl Grid {
         self.data.copy_within(from * width..(from + 1) * width, to * width);
     }
 
+    #[inline(always)]
+    pub(crate) fn rows(&self) -> impl Iterator<Item = &[Block]> {
+        self.data.chunks_exact(self.stride)
+    }
+
     pub(crate) fn clear(&mut self) {
         self.data.fill(Block::default());
     }
@@ -68,24 +76,17 @@ impl Grid {
     }
 }
 
-impl<'a> View<'a> {
+impl View<'_> {
     /// The same rows, each from block `column` on.
     #[inline(always)]
     pub(crate) fn skip(self, column: usize) -> Self {
-        let data = &self.data[column..];
-        Self { data, ..self }
+        Self { data: &self.data[column..], ..self }
     }
 
     /// The first row, over and over.
     #[inline(always)]
     pub(crate) fn repeated(self) -> Self {
         Self { stride: 0, ..self }
-    }
-
-    /// The first `rows` rows; the last may lack what [`Self::skip`] took.
-    #[inline(always)]
-    pub(crate) fn rows(self, rows: usize) -> impl Iterator<Item = &'a [Block]> {
-        self.data.chunks(self.stride).take(rows)
     }
 }
 
@@ -102,7 +103,13 @@ impl<T: AsRef<[Block]>> Strided<T> {
         &self.data.as_ref()[row * self.stride..][..width]
     }
 
-    /// The first `len` floats of a row.
+    /// The first `rows` rows, end to end.
+    #[inline(always)]
+    pub(crate) fn flat(&self, rows: usize) -> &[Block] {
+        self.row(0, rows * self.stride)
+    }
+
+    /// The `len` floats from the start of a row.
     #[inline(always)]
     pub(crate) fn floats(&self, row: usize, len: usize) -> &[f32] {
         &bytemuck::cast_slice(&self.data.as_ref()[row * self.stride..])[..len]
@@ -110,10 +117,9 @@ impl<T: AsRef<[Block]>> Strided<T> {
 }
 
 impl<T: AsMut<[Block]>> Strided<T> {
-    /// The rows from `row` on, each from block `column` on.
     #[inline(always)]
-    pub(crate) fn at_mut(&mut self, row: usize, column: usize) -> ViewMut<'_> {
-        Strided { data: &mut self.data.as_mut()[row * self.stride + column..], stride: self.stride }
+    pub(crate) fn at_mut(&mut self, row: usize) -> ViewMut<'_> {
+        Strided { data: &mut self.data.as_mut()[row * self.stride..], stride: self.stride }
     }
 
     #[inline(always)]
@@ -122,16 +128,17 @@ impl<T: AsMut<[Block]>> Strided<T> {
     }
 
     #[inline(always)]
-    pub(crate) fn floats_mut(&mut self, row: usize, len: usize) -> &mut [f32] {
-        &mut bytemuck::cast_slice_mut(&mut self.data.as_mut()[row * self.stride..])[..len]
+    pub(crate) fn flat_mut(&mut self, rows: usize) -> &mut [Block] {
+        self.row_mut(0, rows * self.stride)
     }
 
-    /// Copies `values` to the start of a row and zeroes the rest of their last block.
+    /// Copies `values` into a row from block `column` on, and zeroes the rest of their last block.
     #[inline(always)]
-    pub(crate) fn set_row(&mut self, row: usize, values: &[f32]) {
+    pub(crate) fn set_row(&mut self, row: usize, column: usize, values: &[f32]) {
         let width = blocks(values.len());
-        self.row_mut(row, width)[width - 1] = Block::default();
-        self.floats_mut(row, values.len()).copy_from_slice(values);
+        let row = &mut self.row_mut(row, column + width)[column..];
+        row[width - 1] = Block::default();
+        bytemuck::cast_slice_mut(row)[..values.len()].copy_from_slice(values);
     }
 }
 

@@ -4,8 +4,7 @@ use std::ops::Range;
 
 use fearless_simd::prelude::*;
 
-use crate::grid::Block;
-use crate::matrix::Matrix;
+use crate::grid::{Block, Grid};
 use crate::weights::Shape;
 
 /// Rows of input, one after another.
@@ -67,6 +66,24 @@ impl Selection {
     }
 }
 
+impl Grid {
+    /// Fills the first rows from the selected rows of `values`, which are `len` long.
+    #[inline(always)]
+    pub(crate) fn gather(&mut self, values: &[f32], len: usize, rows: Selection) {
+        for (row, span) in rows.spans(len) {
+            self.set_row(row, 0, &values[span]);
+        }
+    }
+
+    /// The reverse of [`Self::gather`].
+    #[inline(always)]
+    pub(crate) fn scatter(&self, values: &mut [f32], len: usize, rows: Selection) {
+        for (row, span) in rows.spans(len) {
+            values[span].copy_from_slice(self.floats(row, len));
+        }
+    }
+}
+
 /// Calls `visit` with the index of each set bit.
 #[inline(always)]
 pub(crate) fn for_each_bit(words: &[u64], mut visit: impl FnMut(usize)) {
@@ -79,16 +96,22 @@ pub(crate) fn for_each_bit(words: &[u64], mut visit: impl FnMut(usize)) {
     }
 }
 
-/// out = bits·W + b, for one row.
+/// out = bits·W + b, for the selected rows of bits, given W row by row.
 #[inline(always)]
-pub(crate) fn project_bits<S: Simd>(simd: S, matrix: &Matrix, words: &[u64], out: &mut [Block]) {
-    // A row is three gates wide, so at most one group of three blocks is left over.
-    let (sixes, rest) = out.as_chunks_mut::<6>();
-    for (index, out) in sixes.iter_mut().enumerate() {
-        sum_rows(simd, matrix, words, 6 * index, out);
+pub(crate) fn project_bits<S: Simd>(
+    simd: S,
+    (w, bias): (&Grid, &[Block]),
+    bits: (&[u64], usize),
+    rows: Selection,
+    out: &mut Grid,
+) {
+    // A row is three gates wide, so at most one run of three blocks is left over.
+    let sixes = bias.len() / 6;
+    for column in (0..sixes).map(|index| 6 * index) {
+        sum_rows::<S, 6>(simd, (w, bias), bits, rows, column, out);
     }
-    if let Some(out) = rest.first_chunk_mut::<3>() {
-        sum_rows(simd, matrix, words, 6 * sixes.len(), out);
+    if 6 * sixes < bias.len() {
+        sum_rows::<S, 3>(simd, (w, bias), bits, rows, 6 * sixes, out);
     }
 }
 
@@ -96,26 +119,29 @@ pub(crate) fn project_bits<S: Simd>(simd: S, matrix: &Matrix, words: &[u64], out
 #[inline(always)]
 fn sum_rows<S: Simd, const N: usize>(
     simd: S,
-    matrix: &Matrix,
-    words: &[u64],
+    (w, bias): (&Grid, &[Block]),
+    (words, len): (&[u64], usize),
+    rows: Selection,
     column: usize,
-    out: &mut [Block; N],
+    out: &mut Grid,
 ) {
-    let mut sums = [Block::default().load(simd); N];
-    let mut panels: [&[Block]; N] = [&[]; N];
-    for (j, bias) in matrix.bias()[column..][..N].iter().enumerate() {
-        (sums[j], panels[j]) = (bias.load(simd), matrix.panel(column + j));
-    }
-    for_each_bit(
-        words,
-        #[inline(always)]
-        |bit| {
-            for (sum, panel) in sums.iter_mut().zip(panels) {
-                *sum += panel[bit].load(simd);
-            }
-        },
-    );
-    for (block, sum) in out.iter_mut().zip(sums) {
-        block.store(sum);
+    let (w, bias) = (w.at(0).skip(column), &bias[column..][..N]);
+    for (row, span) in rows.spans(len) {
+        let mut sums = [Block::default().load(simd); N];
+        for (sum, bias) in sums.iter_mut().zip(bias) {
+            *sum = bias.load(simd);
+        }
+        for_each_bit(
+            &words[span],
+            #[inline(always)]
+            |bit| {
+                for (sum, weights) in sums.iter_mut().zip(w.row(bit, N)) {
+                    *sum += weights.load(simd);
+                }
+            },
+        );
+        for (block, sum) in out.row_mut(row, column + N)[column..].iter_mut().zip(sums) {
+            block.store(sum);
+        }
     }
 }

@@ -32,7 +32,8 @@
 //! | a batch, keeping what its gradient needs | [`Tape`] |
 //!
 //! All four share one cell, compiled for each instruction set and chosen at run time. Arithmetic
-//! is `f32`; σ and tanh are within 5e-7 of the true functions. The `run` methods never allocate.
+//! is `f32` unless [`Precision::Fixed`] is asked for; σ and tanh are within 5e-7 of the true
+//! functions. The `run` methods never allocate.
 
 #![expect(
     clippy::inline_always,
@@ -41,6 +42,8 @@
 
 mod activation;
 mod cell;
+mod fixed;
+mod gradient;
 mod grid;
 mod inputs;
 mod links;
@@ -55,7 +58,7 @@ mod window;
 pub use fearless_simd::Level;
 pub use inputs::Inputs;
 pub use links::Links;
-pub use network::Network;
+pub use network::{Network, Precision};
 pub use stream::Stream;
 pub use tape::Tape;
 pub use weights::{Error, Part, Shape, Weights};

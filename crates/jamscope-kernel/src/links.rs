@@ -6,9 +6,9 @@ use fearless_simd::dispatch;
 use rayon::prelude::*;
 
 use crate::cell::{self, Gates, Step};
-use crate::grid::Grid;
+use crate::grid::{GROUP, Grid};
 use crate::inputs::{Inputs, Selection};
-use crate::margins::{GROUP, Margins};
+use crate::margins::Margins;
 use crate::network::Network;
 
 /// Runs many sequences side by side, which is faster than a [`Stream`](crate::Stream) for each.
@@ -108,7 +108,7 @@ impl Room {
             let links = Selection { first: t, step: steps, count: rows };
             dispatch!(network.level, simd => {
                 self.margins.project(simd, layers, inputs, links);
-                let (x, next) = (self.margins.projected.at(0), self.next.at_mut(0, 0));
+                let (x, next) = (self.margins.projected.at(0), self.next.at_mut(0));
                 let step = Step { rows, zeros: 0, x, h: states.at(0), next };
                 cell::forward(simd, layers, step, &mut self.gates);
                 self.margins.classify(simd, layers, self.next.at(0), out, links);

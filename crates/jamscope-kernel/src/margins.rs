@@ -4,19 +4,18 @@ use fearless_simd::Simd;
 use fearless_simd_macros::simd;
 
 use crate::activation::softmax;
-use crate::grid::{Grid, View, blocks};
+use crate::grid::{GROUP, Grid, View, blocks};
 use crate::inputs::{Inputs, Selection, project_bits};
 use crate::network::Layers;
-
-/// Rows that are worked on together: enough to fill the tiles, few enough to stay in cache.
-pub(crate) const GROUP: usize = 36;
 
 /// Room to project and to classify a [`GROUP`] of rows.
 #[derive(Debug, Clone)]
 pub(crate) struct Margins {
-    pub padded: Grid,
+    padded: Grid,
     pub projected: Grid,
     pub logits: Grid,
+    /// For each eight rows and each class, their logits.
+    by_class: Vec<[f32; 8]>,
 }
 
 impl Margins {
@@ -25,6 +24,7 @@ impl Margins {
             padded: Grid::zeros(GROUP, blocks(layers.shape.inputs())),
             projected: Grid::zeros(GROUP, layers.input.width()),
             logits: Grid::zeros(GROUP, layers.head.width()),
+            by_class: vec![[0.0; 8]; GROUP / 8 * layers.shape.classes()],
         }
     }
 
@@ -41,14 +41,12 @@ impl Margins {
         match x {
             Inputs::Dense(values) => {
                 self.padded.gather(values, len, rows);
-                let out = self.projected.at_mut(0, 0);
-                matrix.multiply(simd, rows.count, self.padded.at(0), out);
+                matrix.multiply(simd, rows.count, self.padded.at(0), self.projected.at_mut(0));
             }
             Inputs::Bits(words) => {
-                for (row, span) in rows.spans(len.div_ceil(64)) {
-                    let out = self.projected.row_mut(row, matrix.width());
-                    project_bits(simd, matrix, &words[span], out);
-                }
+                let (weights, bits) =
+                    ((&layers.input_rows, matrix.bias()), (words, len.div_ceil(64)));
+                project_bits(simd, weights, bits, rows, &mut self.projected);
             }
         }
     }
@@ -64,29 +62,21 @@ impl Margins {
         rows: Selection,
     ) {
         let classes = layers.shape.classes();
-        (layers.head).multiply(simd, rows.count, h, self.logits.at_mut(0, 0));
+        layers.head.multiply(simd, rows.count, h, self.logits.at_mut(0));
+        // Classes are few, so the lanes of a vector are given to rows.
         for row in 0..rows.count {
-            let logits = self.logits.floats_mut(row, classes.next_multiple_of(8));
-            softmax(simd, logits.as_chunks_mut().0);
+            let lanes = &mut self.by_class[row / 8 * classes..][..classes];
+            lanes
+                .iter_mut()
+                .zip(self.logits.floats(row, classes))
+                .for_each(|(lanes, &logit)| lanes[row % 8] = logit);
         }
-        self.logits.scatter(out, classes, rows);
-    }
-}
-
-impl Grid {
-    /// Fills the first rows from the selected rows of `values`, which are `len` long.
-    #[inline(always)]
-    pub(crate) fn gather(&mut self, values: &[f32], len: usize, rows: Selection) {
-        for (row, span) in rows.spans(len) {
-            self.set_row(row, &values[span]);
+        for eight in 0..rows.count.div_ceil(8) {
+            softmax(simd, &mut self.by_class[eight * classes..][..classes]);
         }
-    }
-
-    /// The reverse of [`Self::gather`].
-    #[inline(always)]
-    pub(crate) fn scatter(&self, values: &mut [f32], len: usize, rows: Selection) {
-        for (row, span) in rows.spans(len) {
-            values[span].copy_from_slice(self.floats(row, len));
+        for (row, span) in rows.spans(classes) {
+            let lanes = &self.by_class[row / 8 * classes..][..classes];
+            out[span].iter_mut().zip(lanes).for_each(|(p, lanes)| *p = lanes[row % 8]);
         }
     }
 }

@@ -4,9 +4,33 @@ use std::sync::Arc;
 
 use fearless_simd::Level;
 
-use crate::grid::{LANES, blocks};
+use crate::fixed;
+use crate::grid::{Grid, blocks};
 use crate::matrix::Matrix;
 use crate::weights::{Part, Shape, Weights};
+
+/// How the recurrent products are computed. All else is always in `f32`.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Precision {
+    /// In `f32`.
+    #[default]
+    Float,
+    /// In 16-bit fixed point, which is faster. It runs [`Weights::rounded`], and rounds each state
+    /// to within 2⁻¹⁶ as it enters a product; the state that is carried on is not rounded.
+    Fixed,
+}
+
+impl std::str::FromStr for Precision {
+    type Err = &'static str;
+
+    fn from_str(name: &str) -> Result<Self, Self::Err> {
+        match name {
+            "float" => Ok(Self::Float),
+            "fixed" => Ok(Self::Fixed),
+            _ => Err("expected `float` or `fixed`"),
+        }
+    }
+}
 
 /// Weights that are ready to run. Clones share them.
 #[derive(Debug, Clone)]
@@ -18,7 +42,13 @@ pub struct Network {
 impl Network {
     /// Packs the weights, to run on the best instruction set that this processor has.
     pub fn new(weights: &Weights) -> Self {
-        Self { level: Level::new(), layers: Arc::new(Layers::new(weights)) }
+        Self::with_precision(weights, Precision::Float)
+    }
+
+    /// As [`Self::new`], in either precision.
+    pub fn with_precision(weights: &Weights, precision: Precision) -> Self {
+        let fixed = (precision == Precision::Fixed).then(|| fixed::matrices(weights));
+        Self { level: Level::new(), layers: Arc::new(Layers { fixed, ..Layers::new(weights) }) }
     }
 
     /// Runs on another instruction set, to test or compare it.
@@ -41,10 +71,12 @@ pub(crate) struct Layers {
     pub width: usize,
     /// `[Wxr Wxz Wxc]` and `[br bz bc]`
     pub input: Matrix,
-    /// `[Whr Whz]`
-    pub gates: Matrix,
-    /// `Whc`
-    pub candidate: Matrix,
+    /// The same weights row by row, for inputs that are bits.
+    pub input_rows: Grid,
+    /// `Whr`, `Whz` and `Whc`
+    pub recurrent: [Matrix; 3],
+    /// The same in fixed point, if that is what the cell runs on.
+    pub fixed: Option<[Matrix; 3]>,
     /// `Wy` and `by`
     pub head: Matrix,
 }
@@ -52,37 +84,32 @@ pub(crate) struct Layers {
 impl Layers {
     fn new(weights: &Weights) -> Self {
         let shape = weights.shape();
-        let (hidden, classes) = (shape.hidden(), shape.classes());
-        let width = blocks(hidden);
-        // Each row of these parts is three runs of `hidden` values, one for each gate.
-        let runs = |part| {
-            (weights.part(part).chunks(hidden).enumerate()).map(|(i, run)| (i / 3, i % 3, run))
-        };
-
-        let mut input = Matrix::zeros(shape.inputs(), 3 * width);
-        for (row, gate, run) in runs(Part::Input) {
-            input.set_row(row, gate * width, run);
-        }
-        for (_, gate, run) in runs(Part::Bias) {
-            input.bias_mut()[gate * width * LANES..][..hidden].copy_from_slice(run);
-        }
-
-        let mut gates = Matrix::zeros(hidden, 2 * width);
-        let mut candidate = Matrix::zeros(hidden, width);
-        for (row, gate, run) in runs(Part::Recurrent) {
-            match gate {
-                2 => candidate.set_row(row, 0, run),
-                _ => gates.set_row(row, gate * width, run),
+        let (hidden, classes, width) = (shape.hidden(), shape.classes(), blocks(shape.hidden()));
+        // A part whose rows are runs of `len` values, with each run padded to whole blocks.
+        let padded = |part, len| {
+            let (rows, columns) = shape.dims(part);
+            let mut grid = Grid::zeros(rows, columns / len * blocks(len));
+            for (row, values) in weights.part(part).chunks(columns).enumerate() {
+                values
+                    .chunks(len)
+                    .enumerate()
+                    .for_each(|(i, run)| grid.set_row(row, i * blocks(len), run));
             }
+            grid
+        };
+        let (input_rows, recurrent) =
+            (padded(Part::Input, hidden), padded(Part::Recurrent, hidden));
+        Self {
+            shape,
+            width,
+            input: Matrix::new(input_rows.at(0), shape.inputs(), 3 * width)
+                .with_bias(padded(Part::Bias, hidden)),
+            input_rows,
+            fixed: None,
+            recurrent: [0, 1, 2]
+                .map(|gate| Matrix::new(recurrent.at(0).skip(gate * width), hidden, width)),
+            head: Matrix::new(padded(Part::Head, classes).at(0), hidden, blocks(classes))
+                .with_bias(padded(Part::HeadBias, classes)),
         }
-
-        let mut head = Matrix::zeros(hidden, blocks(classes));
-        for (row, values) in weights.part(Part::Head).chunks(classes).enumerate() {
-            head.set_row(row, 0, values);
-        }
-        head.bias_mut().fill(f32::MIN);
-        head.bias_mut()[..classes].copy_from_slice(weights.part(Part::HeadBias));
-
-        Self { shape, width, input, gates, candidate, head }
     }
 }

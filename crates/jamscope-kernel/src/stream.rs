@@ -3,9 +3,9 @@
 use fearless_simd::dispatch;
 
 use crate::cell::{self, Gates, Step};
-use crate::grid::{Grid, even_ranges};
+use crate::grid::{GROUP, Grid, even_ranges};
 use crate::inputs::{Inputs, Selection};
-use crate::margins::{GROUP, Margins};
+use crate::margins::Margins;
 use crate::network::Network;
 
 /// Runs one sequence, carrying its state.

@@ -3,11 +3,12 @@
 use fearless_simd::{Simd, dispatch};
 use fearless_simd_macros::simd;
 
-use crate::cell::{self, Gates, Step, StepBack, add};
-use crate::grid::{Grid, LANES, View, blocks, even_ranges};
+use crate::cell::{self, Gates, Step, StepBack};
+use crate::gradient::Gradient;
+use crate::grid::{GROUP, Grid, LANES, View, blocks, even_ranges};
 use crate::inputs::{Inputs, Selection, for_each_bit};
-use crate::margins::{GROUP, Margins};
-use crate::matrix::{Gradient, Matrix};
+use crate::margins::Margins;
+use crate::matrix::Matrix;
 use crate::network::{Layers, Network};
 use crate::weights::Part;
 
@@ -65,9 +66,9 @@ impl Tape {
                 let (h, Frame { gates, state }) = (earlier[t].state.at(0), &mut later[0]);
                 dispatch!(network.level, simd => {
                     margins.project(simd, layers, inputs, now);
-                    let (x, next) = (margins.projected.at(0), state.at_mut(0, 0));
+                    let (x, next) = (margins.projected.at(0), state.at_mut(0));
                     cell::forward(simd, layers, Step { rows, zeros: 0, x, h, next }, gates);
-                    layers.head.multiply(simd, rows, state.at(0), margins.logits.at_mut(0, 0));
+                    layers.head.multiply(simd, rows, state.at(0), margins.logits.at_mut(0));
                 });
                 margins.logits.scatter(logits, classes, now);
             }
@@ -115,7 +116,7 @@ impl Tape {
                 dispatch!(network.level, simd => {
                     pass.step(simd, frames, (inputs, d_logits), now);
                     if let Some((input_t, out)) = input_t.as_ref().zip(d_inputs.as_deref_mut()) {
-                        input_t.multiply(simd, now.count, pass.d_gates.at(0), pass.x.at_mut(0, 0));
+                        input_t.multiply(simd, now.count, pass.d_sums.at(0), pass.x.at_mut(0));
                         pass.x.scatter(out, layers.shape.inputs(), now);
                     }
                 });
@@ -128,20 +129,16 @@ impl Tape {
 /// One backward pass: the transposed weights, the sums so far, and room for a group.
 struct Backward<'a> {
     layers: &'a Layers,
-    gates_t: Matrix,
-    candidate_t: Matrix,
+    recurrent_t: [Matrix; 3],
     head_t: Matrix,
     input: Gradient,
-    gates: Gradient,
-    candidate: Gradient,
+    recurrent: [Gradient; 3],
     head: Gradient,
-    bias: Grid,
-    head_bias: Grid,
     x: Grid,
     d_logits: Grid,
-    d_gates: Grid,
+    d_sums: Grid,
+    d_next: Grid,
     dh: Grid,
-    product: Grid,
 }
 
 impl<'a> Backward<'a> {
@@ -149,20 +146,16 @@ impl<'a> Backward<'a> {
         let (shape, n) = (layers.shape, layers.width);
         Self {
             layers,
-            gates_t: layers.gates.transposed(n * LANES + shape.hidden()),
-            candidate_t: layers.candidate.transposed(shape.hidden()),
+            recurrent_t: layers.recurrent.each_ref().map(|w| w.transposed(shape.hidden())),
             head_t: layers.head.transposed(shape.classes()),
             input: Gradient::of(&layers.input),
-            gates: Gradient::of(&layers.gates),
-            candidate: Gradient::of(&layers.candidate),
+            recurrent: layers.recurrent.each_ref().map(Gradient::of),
             head: Gradient::of(&layers.head),
-            bias: Grid::zeros(1, 3 * n),
-            head_bias: Grid::zeros(1, layers.head.width()),
             x: Grid::zeros(GROUP, blocks(shape.inputs())),
             d_logits: Grid::zeros(GROUP, layers.head.width()),
-            d_gates: Grid::zeros(GROUP, 3 * n),
+            d_sums: Grid::zeros(GROUP, 3 * n),
+            d_next: Grid::zeros(GROUP, n),
             dh: Grid::zeros(GROUP, n),
-            product: Grid::zeros(GROUP, n),
         }
     }
 
@@ -177,39 +170,34 @@ impl<'a> Backward<'a> {
     ) {
         let ([before, after], (inputs, d_logits)) = (frames, given);
         let (shape, n, rows) = (self.layers.shape, self.layers.width, now.count);
-        let h = before.state.at(0);
 
         self.d_logits.gather(d_logits, shape.classes(), now);
         let d_logits = self.d_logits.at(0);
-        self.head.add(simd, rows, after.state.at(0), d_logits);
-        add_rows(simd, &mut self.head_bias, self.layers.head.width(), d_logits, rows);
-        self.head_t.multiply(simd, rows, d_logits, self.product.at_mut(0, 0));
+        self.head.add_products(simd, rows, &after.state, d_logits);
+        self.head.add_bias(simd, rows, d_logits);
+        self.head_t.multiply_add(simd, 0..rows, d_logits, self.dh.at(0), self.d_next.at_mut(0));
 
-        let step = StepBack {
-            rows,
-            h,
-            gates: after.gates.gates.at(0),
-            from_head: self.product.at_mut(0, 0),
-            dh: self.dh.at_mut(0, 0),
-            d_gates: self.d_gates.at_mut(0, 0),
-        };
-        cell::backward(simd, &self.gates_t, &self.candidate_t, step);
+        let Self { d_next, dh, d_sums, .. } = self;
+        let step =
+            StepBack { rows, h: before.state.at(0), gates: &after.gates, d_next, dh, d_sums };
+        cell::backward(simd, &self.recurrent_t, step);
 
-        let d = self.d_gates.at(0);
-        self.gates.add(simd, rows, h, d);
-        self.candidate.add(simd, rows, after.gates.reset.at(0), d.skip(2 * n));
-        add_rows(simd, &mut self.bias, 3 * n, d, rows);
+        let d = self.d_sums.at(0);
+        for (gate, a) in [&before.state, &before.state, &after.gates.rh].into_iter().enumerate() {
+            self.recurrent[gate].add_products(simd, rows, a, d.skip(gate * n));
+        }
+        self.input.add_bias(simd, rows, d);
         match inputs {
             Inputs::Dense(values) => {
                 self.x.gather(values, shape.inputs(), now);
-                self.input.add(simd, rows, self.x.at(0), d);
+                self.input.add_products(simd, rows, &self.x, d);
             }
             Inputs::Bits(words) => {
                 for (row, span) in now.spans(shape.inputs().div_ceil(64)) {
                     for_each_bit(
                         &words[span],
                         #[inline(always)]
-                        |bit| add(simd, self.input.sums.row_mut(bit, 3 * n), d.row(row, 3 * n)),
+                        |bit| self.input.add_to_row(simd, bit, d.at(row)),
                     );
                 }
             }
@@ -218,35 +206,23 @@ impl<'a> Backward<'a> {
 
     /// The sums without their padding, in the layout of the weights.
     fn flatten(&self) -> Vec<f32> {
-        let (shape, padded) = (self.layers.shape, self.layers.width * LANES);
+        let (shape, n) = (self.layers.shape, self.layers.width);
         let mut flat = Vec::with_capacity(shape.parameters());
+        let by_gate = |grid| [0, n, 2 * n].map(|column| Grid::at(grid, 0).skip(column));
         for part in Part::ALL {
-            // Where each row's values lie: in which sums, and in how many runs of what length.
-            let (hidden, classes) = (shape.hidden(), shape.classes());
-            let sources: &[_] = match part {
-                Part::Input => &[(&self.input.sums, 3, hidden)],
-                Part::Recurrent => {
-                    &[(&self.gates.sums, 2, hidden), (&self.candidate.sums, 1, hidden)]
-                }
-                Part::Bias => &[(&self.bias, 3, hidden)],
-                Part::Head => &[(&self.head.sums, 1, classes)],
-                Part::HeadBias => &[(&self.head_bias, 1, classes)],
+            let runs: &[View] = match part {
+                Part::Input => &by_gate(&self.input.weights),
+                Part::Recurrent => &self.recurrent.each_ref().map(|gate| gate.weights.at(0)),
+                Part::Bias => &by_gate(&self.input.bias),
+                Part::Head => &[self.head.weights.at(0)],
+                Part::HeadBias => &[self.head.bias.at(0)],
             };
-            for row in 0..shape.dims(part).0 {
-                for &(sums, runs, len) in sources {
-                    for start in (0..runs).map(|run| run * padded) {
-                        flat.extend_from_slice(&sums.floats(row, start + len)[start..]);
-                    }
-                }
+            let (rows, columns) = shape.dims(part);
+            for row in 0..rows {
+                runs.iter()
+                    .for_each(|run| flat.extend_from_slice(run.floats(row, columns / runs.len())));
             }
         }
         flat
-    }
-}
-
-#[inline(always)]
-fn add_rows<S: Simd>(simd: S, sum: &mut Grid, width: usize, terms: View, rows: usize) {
-    for row in 0..rows {
-        add(simd, sum.row_mut(0, width), terms.row(row, width));
     }
 }

@@ -6,9 +6,9 @@ use fearless_simd::dispatch;
 use rayon::prelude::*;
 
 use crate::cell::{self, Gates, Step};
-use crate::grid::{Grid, even_ranges};
+use crate::grid::{GROUP, Grid, even_ranges};
 use crate::inputs::{Inputs, Selection};
-use crate::margins::{GROUP, Margins};
+use crate::margins::Margins;
 use crate::network::Network;
 use crate::weights::{Error, check_size};
 
@@ -68,7 +68,7 @@ impl Window {
             dispatch!(self.network.level, simd => {
                 self.margins.project(simd, layers, inputs, group);
                 for t in 0..group.count {
-                    let (x, next) = (self.margins.projected.at(t).repeated(), self.next.at_mut(1, 0));
+                    let (x, next) = (self.margins.projected.at(t).repeated(), self.next.at_mut(1));
                     let step = Step { rows, zeros: 1, x, h: self.states.at(0), next };
                     cell::forward(simd, layers, step, &mut self.gates);
                     swap(&mut self.states, &mut self.next);

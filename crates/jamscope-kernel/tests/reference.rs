@@ -1,7 +1,7 @@
 //! The kernel against equation (2) written plainly in `f64`.
 
 use jamscope_kernel::{
-    Error, Inputs, Level, Links, Network, Part, Shape, Stream, Tape, Weights, Window,
+    Error, Inputs, Level, Links, Network, Part, Precision, Shape, Stream, Tape, Weights, Window,
 };
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
@@ -29,6 +29,7 @@ struct Case {
     shape: Shape,
     weights: Vec<f64>,
     network: Network,
+    fixed: Network,
     dense: Vec<f32>,
     bits: Option<Vec<u64>>,
 }
@@ -41,7 +42,7 @@ fn cases(shapes: &[(usize, usize, usize)], rows: usize) -> Vec<Case> {
             let shape = Shape::new(inputs, hidden, classes).unwrap();
             let scale = 2.0 / (hidden as f32).sqrt();
             let values = (0..shape.parameters()).map(|_| rng.random_range(-scale..scale));
-            let weights = Weights::new(shape, values.collect()).unwrap();
+            let weights = Weights::new(shape, values.collect()).unwrap().rounded();
             let draw = |_| {
                 if bits { f32::from(rng.random_bool(0.2)) } else { rng.random_range(-1.0..1.0) }
             };
@@ -52,6 +53,7 @@ fn cases(shapes: &[(usize, usize, usize)], rows: usize) -> Vec<Case> {
                 shape,
                 weights: weights.values().iter().copied().map(f64::from).collect(),
                 network: Network::new(&weights).with_level(level),
+                fixed: Network::with_precision(&weights, Precision::Fixed).with_level(level),
                 bits: bits.then(|| words.collect()),
                 dense,
             });
@@ -195,6 +197,34 @@ fn staggered_windows_match_recomputing_each_window() {
             }
         }
     }
+}
+
+#[test]
+fn fixed_point_stays_close_in_every_tile() {
+    for links in [1, 2, 3, 4, 5, 12] {
+        for case in cases(&SHAPES, links * 8) {
+            let mut found = case.output(links * 8);
+            Links::new(&case.fixed, links).run(case.inputs(0..links * 8), &mut found);
+            let expected = (0..links).flat_map(|link| case.probabilities(link * 8..link * 8 + 8));
+            case.assert_close(&found, &expected.collect::<Vec<_>>(), 5e-5);
+        }
+    }
+}
+
+#[test]
+fn fixed_point_cannot_overflow() {
+    // Equal weights and a state of all ones give the largest sum that a column can have.
+    let shape = Shape::new(1, 100, 2).unwrap();
+    let mut values = vec![0.0; shape.parameters()];
+    values[shape.range(Part::Recurrent)].fill(0.0199);
+    let weights = Weights::new(shape, values).unwrap().rounded();
+    assert_eq!(weights.rounded(), weights);
+    let [float, fixed] = [Precision::Float, Precision::Fixed].map(|precision| {
+        let (network, mut states) = (Network::with_precision(&weights, precision), [1.0; 100]);
+        Tape::default().forward(&network, Inputs::Bits(&[0]), &mut states, &mut [0.0; 2]);
+        states[0]
+    });
+    assert!(float < 0.999 && (float - fixed).abs() < 1e-5, "{float} and {fixed}");
 }
 
 #[test]
