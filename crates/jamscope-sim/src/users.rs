@@ -33,6 +33,8 @@ pub enum Hopping {
     Random,
     /// Along one shuffled sequence of all channels, each user at its own offset, as in TSCH.
     Sequence,
+    /// Along the band, one channel up at a time.
+    Ascending,
     /// Nowhere: they stay put.
     Fixed,
 }
@@ -73,6 +75,9 @@ impl Network {
         let mut sequence: Vec<_> = (0..channels).collect();
         sequence.shuffle(rng);
         let tuned = ChannelSet::of(channels, sequence[..users].iter().copied());
+        if traffic.hopping == Hopping::Ascending {
+            sequence.sort_unstable();
+        }
         Self { traffic, users, tuned, sequence, position: 0 }
     }
 }
@@ -84,7 +89,7 @@ impl Users for Network {
             Hopping::Fixed => {}
             _ if linger > 0.0 && rng.random_bool(linger) => {}
             Hopping::Random => self.tuned.draw(self.users, rng),
-            Hopping::Sequence => {
+            Hopping::Sequence | Hopping::Ascending => {
                 let len = self.sequence.len();
                 self.position = (self.position + 1) % len;
                 let places = (0..self.users).map(|user| self.position + user * len / self.users);

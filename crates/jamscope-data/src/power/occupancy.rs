@@ -1,0 +1,203 @@
+//! From power to jammed, free or unobserved.
+
+use std::collections::VecDeque;
+
+use super::hump::{self, Hump};
+use super::leakage::Leakage;
+use super::schedule::Schedule;
+use super::threshold::{Histogram, Levels};
+use crate::read::{Boxed, Source};
+use crate::{Error, Row};
+
+/// The slots that a stream is read ahead before its first is judged.
+const WARM_UP: usize = 16;
+/// How far a file is read ahead, in cells and in slots.
+const LOOK_AHEAD: (usize, usize) = (1 << 21, 1 << 15);
+/// The most slots between revisions of the levels. Early on they come sooner.
+const REVISE_EVERY: usize = 256;
+
+/// Judges the slots of a source of power, learning the levels as it goes.
+pub(crate) struct Occupancy<'a> {
+    source: Boxed<'a>,
+    channels: usize,
+    schedule: Option<Schedule>,
+    /// How many slots are still to be read ahead.
+    look_ahead: usize,
+    ahead: VecDeque<Row>,
+    /// What ended the reading ahead; it is due after the slots before it.
+    ending: Option<Result<(), Error>>,
+    given: Option<f32>,
+    levels: Option<Levels>,
+    histogram: Histogram,
+    leakage: Leakage,
+    hump: Hump,
+    saw_hump: bool,
+    judged: usize,
+    slots: usize,
+    next_revision: usize,
+}
+
+impl<'a> Occupancy<'a> {
+    pub(super) fn new(
+        source: Boxed<'a>,
+        channels: usize,
+        threshold: Option<f32>,
+        schedule: Option<Schedule>,
+        live: bool,
+    ) -> Self {
+        let look_ahead = match (live, threshold.is_some() && schedule.is_none()) {
+            (_, true) => 1,
+            (true, _) => WARM_UP,
+            _ => (LOOK_AHEAD.0 / channels).min(LOOK_AHEAD.1),
+        };
+        Self {
+            source,
+            channels,
+            schedule,
+            look_ahead,
+            ahead: VecDeque::new(),
+            ending: None,
+            given: threshold,
+            levels: None,
+            histogram: Histogram::new(),
+            leakage: Leakage::default(),
+            hump: Hump::new(channels),
+            saw_hump: false,
+            judged: 0,
+            slots: 0,
+            next_revision: WARM_UP / 2,
+        }
+    }
+
+    fn threshold(&self) -> f32 {
+        self.given.or(self.levels.map(|levels| levels.threshold)).unwrap_or(f32::INFINITY)
+    }
+
+    /// Reads a row of power, and learns the levels from it.
+    fn take(&mut self, row: &mut Row) -> Result<bool, Error> {
+        if !self.source.read(row)? {
+            self.schedule.as_ref().map_or(Ok(()), Schedule::check_lined_up)?;
+            return Ok(false);
+        }
+        if let Some(schedule) = &mut self.schedule {
+            schedule.apply(row);
+        }
+        // A band that has risen as a whole must not become the floor, however long it stays up.
+        let threshold = self.threshold();
+        let high = unused(row).filter(|&(_, db)| db > threshold).count();
+        if 10 * high < 9 * unused(row).count() || self.given.is_some() {
+            unused(row).for_each(|(_, db)| self.histogram.add(db));
+        }
+        self.slots += 1;
+        if self.slots >= self.next_revision {
+            self.revise();
+        }
+        Ok(true)
+    }
+
+    fn revise(&mut self) {
+        self.levels = self.histogram.levels();
+        self.leakage.revise();
+        self.next_revision = self.slots + (self.slots / 8).clamp(4, REVISE_EVERY);
+    }
+
+    fn learn_leakage(leakage: &mut Leakage, row: &Row, threshold: f32) {
+        if !row.slot.users.is_empty() {
+            leakage.measure(&row.slot.users);
+            unused(row).for_each(|(channel, db)| leakage.tally(channel, db > threshold));
+        }
+    }
+
+    fn read_ahead(&mut self) {
+        for _ in 0..std::mem::take(&mut self.look_ahead) {
+            let mut row = Row::new(self.channels);
+            match self.take(&mut row) {
+                Ok(true) => self.ahead.push_back(row),
+                ending => {
+                    self.ending = Some(ending.map(drop));
+                    break;
+                }
+            }
+        }
+        self.revise();
+        let threshold = self.threshold();
+        self.ahead.iter().for_each(|row| Self::learn_leakage(&mut self.leakage, row, threshold));
+        self.leakage.revise();
+        self.ahead.iter().take(hump::MEMORY).for_each(|row| self.hump.add(quiet(row, threshold)));
+    }
+
+    /// Decides the channels that the network was not using.
+    fn judge(&mut self, row: &mut Row) {
+        let (threshold, sending) = (self.threshold(), !row.slot.users.is_empty());
+        if sending {
+            self.leakage.measure(&row.slot.users);
+        }
+        // A threshold that was given is the whole rule.
+        if self.given.is_none() {
+            self.hump.add(quiet(row, threshold));
+            if self.judged.is_multiple_of(WARM_UP) {
+                self.hump.revise();
+                self.saw_hump |= !self.hump.channels.is_empty();
+            }
+        }
+        self.judged += 1;
+        for (channel, &db) in row.power.iter().enumerate() {
+            if !row.slot.users.contains(channel) {
+                let high =
+                    db > threshold || db.is_finite() && self.hump.channels.contains(&channel);
+                let doubtful = if high {
+                    sending && self.leakage.reaches(channel)
+                } else {
+                    db.is_nan() || !row.slot.observed.contains(channel)
+                };
+                row.slot.set_sensed(channel, (!doubtful).then_some(high));
+            }
+        }
+    }
+}
+
+/// The channels that have a power and were not in use, with that power.
+fn unused(row: &Row) -> impl Iterator<Item = (usize, f32)> {
+    let cells = row.power.iter().copied().enumerate();
+    cells.filter(|&(channel, db)| !db.is_nan() && !row.slot.users.contains(channel))
+}
+
+fn quiet(row: &Row, threshold: f32) -> impl Iterator<Item = (usize, f32)> {
+    unused(row).filter(move |&(_, db)| db.is_finite() && db <= threshold)
+}
+
+impl Source for Occupancy<'_> {
+    fn read(&mut self, row: &mut Row) -> Result<bool, Error> {
+        if self.look_ahead > 0 {
+            self.read_ahead();
+        }
+        // Verdicts under a schedule that is known not to fit would only mislead.
+        let misfit = |ending: &mut Result<(), Error>| matches!(ending, Err(e) if matches!(*e.cause, crate::Cause::Schedule(_)));
+        self.ending.take_if(misfit).transpose()?;
+
+        if let Some(next) = self.ahead.pop_front() {
+            *row = next;
+        } else if let Some(ending) = self.ending.take() {
+            return ending.map(|()| false);
+        } else if self.take(row)? {
+            let threshold = self.threshold();
+            Self::learn_leakage(&mut self.leakage, row, threshold);
+        } else {
+            return Ok(false);
+        }
+        self.judge(row);
+        Ok(true)
+    }
+
+    fn skipped_lines(&self) -> u64 {
+        self.source.skipped_lines()
+    }
+
+    fn levels(&self) -> Option<Levels> {
+        self.levels.map(|levels| Levels {
+            threshold: self.threshold(),
+            faint_carrier: self.saw_hump,
+            ..levels
+        })
+    }
+}

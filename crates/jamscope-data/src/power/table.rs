@@ -1,0 +1,64 @@
+//! The power table: a row for each slot, and a column of dB for each channel.
+
+use crate::read::Source;
+use crate::read::stamp::Stamps;
+use crate::read::table::{Record, Table};
+use crate::{Cause, Error, Row};
+
+/// Whether a row is mostly numbers, as a header of channel labels is and a title is not.
+pub(crate) fn starts(row: &Record) -> bool {
+    let numbers = (0..row.len()).filter(|&column| row.is_number(column)).count();
+    let words = (0..row.len()).filter(|&column| row.number(column).is_none()).count();
+    numbers > words.max(1) || numbers > 0 && ["slot", "time"].contains(&row.name(0).as_str())
+}
+
+pub(super) struct PowerTable<'a> {
+    table: Table<'a>,
+    record: Record,
+    /// Each channel's column and label.
+    columns: Vec<(usize, String)>,
+    stamps: Stamps,
+}
+
+impl<'a> PowerTable<'a> {
+    pub(super) fn new(mut table: Table<'a>) -> Result<(Self, Vec<String>), Error> {
+        let mut header = Record::default();
+        table.read(&mut header)?;
+        let numbered = (0..header.len()).filter(|&column| header.is_number(column));
+        let values: Vec<f64> =
+            numbered.clone().filter_map(|column| header.number(column)).collect();
+        // Labels run in order, or are channel numbers; anything else is a first row of powers.
+        let ordered = values.is_sorted_by(|a, b| a < b) || values.is_sorted_by(|a, b| a > b);
+        if !ordered && values.iter().any(|value| *value < 0.0 || value.fract() != 0.0) {
+            let text = "a power table needs a header of channel labels, and these look like powers";
+            return Err(Cause::Header(text.to_owned()).at(header.line));
+        }
+        let labels: Vec<String> = values.iter().map(f64::to_string).collect();
+        let columns = numbered.zip(labels.clone()).collect();
+        let stamps = Stamps::find(&header, |column| !header.is_number(column));
+        Ok((Self { table, record: header, columns, stamps }, labels))
+    }
+
+    fn parse(&mut self, row: &mut Row) -> Result<(), Cause> {
+        self.stamps.read(&self.record, row)?;
+        row.slot.observed.fill();
+        row.power.clear();
+        for (column, label) in &self.columns {
+            let bad = || {
+                Cause::cell(format!("channel {label}"), self.record.cell(*column), "a power in dB")
+            };
+            row.power.push(self.record.number(*column).ok_or_else(bad)? as f32);
+        }
+        Ok(())
+    }
+}
+
+impl Source for PowerTable<'_> {
+    fn read(&mut self, row: &mut Row) -> Result<bool, Error> {
+        if !self.table.read(&mut self.record)? {
+            return Ok(false);
+        }
+        self.parse(row).map_err(|cause| cause.at(self.record.line))?;
+        Ok(true)
+    }
+}

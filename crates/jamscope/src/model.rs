@@ -1,0 +1,143 @@
+//! A trained network, and all that is needed to feed it and read its output.
+
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
+use crate::data::{Encoding, Header};
+use crate::kernel::{Network, Precision, Weights, Window};
+use crate::sim::{self, MAX_CHANNELS};
+use crate::{Error, Verdict};
+
+/// How much of the past a verdict reads.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Memory {
+    /// All of it: the state is carried from slot to slot.
+    Carried,
+    /// The last C slots, from a zero state.
+    Window(usize),
+}
+
+/// A trained recogniser.
+#[derive(Debug, Clone)]
+pub struct Model {
+    weights: Weights,
+    network: Network,
+    encoding: Encoding,
+    memory: Memory,
+    classes: Vec<String>,
+    training: serde_json::Value,
+}
+
+impl Model {
+    /// The model that comes with the crate. It is relational, knows the paper's five policies and
+    /// `idle`, and was trained on simulation alone, for 6 to 256 channels.
+    pub fn builtin() -> &'static Self {
+        static MODEL: LazyLock<Model> = LazyLock::new(|| {
+            Model::from_bytes(include_bytes!("../models/builtin.safetensors"))
+                .expect("a test loads it")
+        });
+        &MODEL
+    }
+
+    /// Joins weights to what they were trained for.
+    ///
+    /// # Errors
+    /// If they do not fit the encoding or the classes, a class's name is empty, repeated or
+    /// `unknown`, or the window is out of range.
+    pub fn new(
+        weights: Weights,
+        encoding: Encoding,
+        memory: Memory,
+        classes: Vec<String>,
+    ) -> Result<Self, Error> {
+        let (shape, mut seen) = (weights.shape(), HashSet::from(["", Verdict::UNKNOWN]));
+        let malformed = |text| Err(Error::Malformed(text));
+        if shape.inputs() != encoding.features(shape.inputs() / 2) {
+            return malformed(format!(
+                "the {encoding} encoding cannot give {} inputs",
+                shape.inputs()
+            ));
+        }
+        if shape.classes() != classes.len() {
+            return malformed(format!(
+                "it has {} outputs for {} classes",
+                shape.classes(),
+                classes.len()
+            ));
+        }
+        if let Some(name) = classes.iter().find(|name| !seen.insert(name)) {
+            return malformed(format!("the class name {name:?} is reserved or repeated"));
+        }
+        if let Memory::Window(len) = memory {
+            Window::check_len(len)?;
+        }
+        let network = Network::new(&weights);
+        Ok(Self { weights, network, encoding, memory, classes, training: serde_json::Value::Null })
+    }
+
+    /// Attaches a record of how it was trained. It is saved with the model, and never acted on.
+    #[must_use]
+    pub fn with_training(self, training: serde_json::Value) -> Self {
+        Self { training, ..self }
+    }
+
+    /// The same model, computed in another precision. Models load in [`Precision::Float`].
+    #[must_use]
+    pub fn with_precision(self, precision: Precision) -> Self {
+        Self { network: Network::with_precision(&self.weights, precision), ..self }
+    }
+
+    /// The record of how it was trained.
+    pub fn training(&self) -> &serde_json::Value {
+        &self.training
+    }
+
+    /// The parameters.
+    pub fn weights(&self) -> &Weights {
+        &self.weights
+    }
+
+    /// The parameters, ready for the kernel.
+    pub fn network(&self) -> &Network {
+        &self.network
+    }
+
+    /// How slots become its inputs.
+    pub fn encoding(&self) -> Encoding {
+        self.encoding
+    }
+
+    /// How much of the past a verdict reads.
+    pub fn memory(&self) -> Memory {
+        self.memory
+    }
+
+    /// The policies that it can name, in the order of its outputs.
+    pub fn classes(&self) -> &[String] {
+        &self.classes
+    }
+
+    /// The one size of band that it takes, if it is tied to one.
+    pub fn channels(&self) -> Option<usize> {
+        (self.encoding == Encoding::Paper).then(|| self.weights.shape().inputs() / 2)
+    }
+
+    pub(crate) fn check_band(&self, channels: usize) -> Result<(), Error> {
+        sim::Error::check("channels", &channels, 1..=MAX_CHANNELS)?;
+        let other = self.channels().filter(|&tied| tied != channels);
+        other.map_or(Ok(()), |model| Err(Error::Channels { model, input: channels }))
+    }
+
+    /// Checks that it can read a file.
+    ///
+    /// # Errors
+    /// If it is tied to another number of channels, or needs the users' and the file has none.
+    pub fn check_file(&self, header: &Header) -> Result<(), Error> {
+        self.check_band(header.labels.len())?;
+        if self.encoding == Encoding::Paper && !header.has_users {
+            Err(Error::NoUsers)
+        } else {
+            Ok(())
+        }
+    }
+}

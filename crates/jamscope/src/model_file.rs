@@ -1,0 +1,140 @@
+//! A model as a safetensors file: five tensors, and one entry of JSON metadata.
+
+use std::io::Read;
+use std::path::Path;
+
+use safetensors::tensor::TensorView;
+use safetensors::{Dtype, SafeTensors};
+use serde::{Deserialize, Serialize};
+
+use crate::data::{self, Encoding};
+use crate::kernel::{Part, Shape, Weights};
+use crate::{Error, Memory, Model};
+
+const FORMAT_VERSION: u32 = 1;
+const METADATA_KEY: &str = "jamscope";
+/// Above the size of the largest network that [`Shape`] allows.
+const MAX_BYTES: u64 = 256 << 20;
+
+#[derive(Serialize, Deserialize)]
+struct Metadata {
+    format_version: u32,
+    encoding: Encoding,
+    encoding_version: u32,
+    window: Option<usize>,
+    classes: Vec<String>,
+    #[serde(default)]
+    training: serde_json::Value,
+}
+
+/// Read first and alone, since a later format may change any other field.
+#[derive(Deserialize)]
+struct Versioned {
+    format_version: u32,
+}
+
+fn tensor_name(part: Part) -> &'static str {
+    match part {
+        Part::Input => "gru.input",
+        Part::Recurrent => "gru.recurrent",
+        Part::Bias => "gru.bias",
+        Part::Head => "head.weight",
+        Part::HeadBias => "head.bias",
+    }
+}
+
+fn malformed(cause: impl std::fmt::Display) -> Error {
+    Error::Malformed(cause.to_string())
+}
+
+fn check_version(what: &'static str, found: u32, known: u32) -> Result<(), Error> {
+    if found == known { Ok(()) } else { Err(Error::Version { what, found, known }) }
+}
+
+pub(crate) fn little_endian(values: impl IntoIterator<Item = f32>) -> Vec<u8> {
+    values.into_iter().flat_map(f32::to_le_bytes).collect()
+}
+
+impl Model {
+    /// Loads a model file.
+    ///
+    /// # Errors
+    /// If it cannot be read, or as [`Self::from_bytes`]. The error names the file.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let (path, mut bytes) = (path.as_ref(), Vec::new());
+        let read =
+            std::fs::File::open(path).and_then(|file| file.take(MAX_BYTES).read_to_end(&mut bytes));
+        read.map_err(|error| data::Error::from(error).in_file(path))?;
+        Self::from_bytes(&bytes)
+            .map_err(|cause| Error::InFile { path: path.to_owned(), cause: Box::new(cause) })
+    }
+
+    /// Saves the model, whole or not at all.
+    ///
+    /// # Errors
+    /// If the file cannot be written.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
+        Ok(data::write_bytes(path.as_ref(), &self.to_bytes())?)
+    }
+
+    /// Reads a model file's bytes.
+    ///
+    /// # Errors
+    /// If they are cut short, are not a jamscope model, come from a later release, or hold weights
+    /// that are not finite or do not fit together.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
+        let (_, header) = SafeTensors::read_metadata(bytes).map_err(Error::NotSafetensors)?;
+        let json = header
+            .metadata()
+            .as_ref()
+            .and_then(|entries| entries.get(METADATA_KEY))
+            .ok_or(Error::Foreign)?;
+        let Versioned { format_version } = serde_json::from_str(json).map_err(malformed)?;
+        check_version("format", format_version, FORMAT_VERSION)?;
+        let metadata: Metadata = serde_json::from_str(json).map_err(malformed)?;
+        check_version("encoding", metadata.encoding_version, metadata.encoding.version())?;
+
+        let tensors = SafeTensors::deserialize(bytes).map_err(Error::NotSafetensors)?;
+        let tensor = |part| tensors.tensor(tensor_name(part)).map_err(malformed);
+        let rows = |part| tensor(part).map(|tensor| tensor.shape().first().copied().unwrap_or(0));
+        let shape = Shape::new(rows(Part::Input)?, rows(Part::Recurrent)?, metadata.classes.len())?;
+        let mut values = Vec::new();
+        for part in Part::ALL {
+            let (tensor, dims) = (tensor(part)?, <[usize; 2]>::from(shape.dims(part)));
+            if tensor.dtype() != Dtype::F32 || tensor.shape() != dims {
+                let (name, dtype, found) = (tensor_name(part), tensor.dtype(), tensor.shape());
+                return Err(malformed(format!("{name} is {dtype} {found:?}, not F32 {dims:?}")));
+            }
+            values.extend(tensor.data().as_chunks().0.iter().copied().map(f32::from_le_bytes));
+        }
+        let memory = metadata.window.map_or(Memory::Carried, Memory::Window);
+        let model =
+            Self::new(Weights::new(shape, values)?, metadata.encoding, memory, metadata.classes)?;
+        Ok(model.with_training(metadata.training))
+    }
+
+    /// The bytes of a model file. Equal models give equal bytes.
+    #[expect(clippy::missing_panics_doc, reason = "a model's parts always fit their shapes")]
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let metadata = Metadata {
+            format_version: FORMAT_VERSION,
+            encoding: self.encoding(),
+            encoding_version: self.encoding().version(),
+            window: if let Memory::Window(len) = self.memory() { Some(len) } else { None },
+            classes: self.classes().to_vec(),
+            training: self.training().clone(),
+        };
+        let json = serde_json::to_string(&metadata).expect("its keys are strings");
+        let parts =
+            Part::ALL.map(|part| (part, little_endian(self.weights().part(part).iter().copied())));
+        let tensors = parts.iter().map(|(part, bytes)| {
+            let dims = <[usize; 2]>::from(self.weights().shape().dims(*part));
+            (
+                tensor_name(*part),
+                TensorView::new(Dtype::F32, dims.into(), bytes).expect("the bytes fit"),
+            )
+        });
+        safetensors::serialize(tensors, Some([(METADATA_KEY.to_owned(), json)].into()))
+            .expect("the tensors are sound")
+    }
+}
