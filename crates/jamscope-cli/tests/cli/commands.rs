@@ -1,0 +1,171 @@
+//! Each command, used as intended.
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::Stdio;
+
+use crate::{Scratch, column};
+
+/// A sweep of two channels, on channels 11 to 26, that settles on 15 to 17 at slot 100.
+fn capture() -> String {
+    let labels: Vec<_> = (11..27).map(|label| label.to_string()).collect();
+    let rows = (0..200).map(|t| {
+        let jammed = |c: usize| if t < 100 { (c + 14 * t) % 16 < 2 } else { (4..7).contains(&c) };
+        let cells: Vec<_> = (0..16).map(|c| if jammed(c) { "-60" } else { "-90" }).collect();
+        format!("2026-01-01T10:{:02}:{:02},{}\n", t / 60, t % 60, cells.join(","))
+    });
+    format!("time,{}\n{}", labels.join(","), rows.collect::<String>())
+}
+
+#[test]
+fn the_paper_end_to_end_gives_one_result_from_every_form_of_input() {
+    let scratch = Scratch::new();
+    assert!(
+        scratch.run("train --encoding paper -o m.safetensors").starts_with("held-out accuracy: 9")
+    );
+    for output in ["t.csv", "t.npy", "m.csv --matrix"] {
+        scratch.run(&format!("simulate --seed 2 -o {output}"));
+    }
+    let recognize = |input: &str| format!("recognize {input} --model m.safetensors --format csv");
+    let verdicts = scratch.run(&recognize("t.csv"));
+    assert!(
+        verdicts
+            .starts_with("slot,policy,sweeping,random,fast-reactive,delayed-reactive,combat\n0,")
+    );
+    assert!(
+        verdicts == scratch.run(&recognize("t.npy"))
+            && verdicts == scratch.run(&recognize("m.csv"))
+    );
+    let piped = scratch
+        .command(&recognize("-"))
+        .stdin(std::fs::File::open(scratch.path("t.npy")).unwrap())
+        .output()
+        .unwrap();
+    assert_eq!(column(&String::from_utf8(piped.stdout).unwrap(), 1), column(&verdicts, 1));
+
+    let trace = String::from_utf8(scratch.read("t.csv")).unwrap();
+    let right = column(&trace, 25)
+        .into_iter()
+        .zip(column(&verdicts, 1))
+        .filter(|(truth, verdict)| truth == verdict)
+        .count();
+    let metrics = scratch.run("evaluate t.csv --model m.safetensors --format csv");
+    assert_eq!(column(&metrics, 0)[..2], ["slots", "accuracy"]);
+    assert!(
+        right > 4750
+            && (column(&metrics, 1)[1].parse::<f64>().unwrap() - right as f64 / 5000.0).abs()
+                < 0.003
+    );
+}
+
+#[test]
+fn results_do_not_depend_on_the_number_of_threads() {
+    let [one, two] = [1, 2].map(|threads| {
+        let scratch = Scratch::new();
+        let commands = [
+            "simulate -o t.csv",
+            "train --encoding paper --batches 50 -o paper",
+            "train --batches 50 -o relational",
+            "train t.csv --batches 50 -o traces",
+            "recognize t.csv --model paper --format csv",
+            "evaluate --model relational --slots 2000 --format csv",
+            "defend --slots 1000 --format csv",
+        ];
+        let printed =
+            commands.map(|command| scratch.run(&format!("{command} --threads {threads}")));
+        (printed, ["t.csv", "paper", "relational", "traces"].map(|name| scratch.read(name)))
+    });
+    assert!(one == two);
+}
+
+#[test]
+fn the_summary_speaks_in_the_recordings_own_terms() {
+    let scratch = Scratch::new();
+    scratch.write("<a&b>.csv", capture());
+    let summary = scratch.run("recognize <a&b>.csv --plot out.svg");
+    for expected in [
+        "width 2, step +2; from 2026-01-01T10:00:00",
+        "steady on 15 to 17",
+        "200 slots, 16 channels (11 to 26)",
+        "threshold of -76.0 dB",
+        "reactive policies could not be checked",
+    ] {
+        assert!(summary.contains(expected), "{summary}");
+    }
+    assert!(String::from_utf8(scratch.read("out.svg")).unwrap().contains("&lt;a&amp;b&gt;.csv"));
+    scratch.run("recognize <a&b>.csv --plot out.png");
+    assert!(scratch.read("out.png").starts_with(b"\x89PNG"));
+    assert!(
+        scratch.run("recognize <a&b>.csv --threshold -50").contains("only --threshold can tell")
+    );
+    scratch.write("short.csv", capture().lines().take(6).collect::<Vec<_>>().join("\n"));
+    assert!(scratch.run("recognize short.csv").contains("too short to judge"));
+}
+
+#[test]
+fn advice_respects_the_allowed_channels() {
+    let scratch = Scratch::new();
+    scratch.write("c.csv", capture());
+    let advice = scratch.run("advise c.csv --users 2 --allow 15-18,26");
+    for expected in
+        ["verdict is combat", "use next: 18, 26", "avoid next: 15 to 17", "channel map: 18, 26"]
+    {
+        assert!(advice.contains(expected), "{advice}");
+    }
+    let rows = scratch.run("advise c.csv --min-channels 15 --format csv");
+    assert_eq!(column(&rows, 3)[50], "17 18", "where the sweep goes in slot 51");
+    assert!(column(&rows, 5).iter().all(|map| map.split(' ').count() >= 15));
+    scratch.write("sweep.csv", capture().lines().take(90).collect::<Vec<_>>().join("\n"));
+    assert!(scratch.run("advise sweep.csv").contains("A map cannot help"));
+}
+
+#[test]
+fn a_live_input_is_answered_slot_by_slot() {
+    for command in ["recognize", "advise"] {
+        let scratch = Scratch::new();
+        let mut child = scratch
+            .command(&format!("{command} - --format jsonl"))
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let (mut input, mut output) =
+            (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()).lines());
+        let mut answered = 0;
+        for (slots, line) in capture().lines().take(40).enumerate() {
+            writeln!(input, "{line}").unwrap();
+            while slots >= 16 && answered < slots {
+                let line: serde_json::Value =
+                    serde_json::from_str(&output.next().unwrap().unwrap()).unwrap();
+                assert!(
+                    line["slot"] == answered && (answered < 20 || line["policy"] == "sweeping")
+                );
+                answered += 1;
+            }
+        }
+        drop(input);
+        assert!(child.wait().unwrap().success());
+    }
+}
+
+#[test]
+fn defend_compares_the_five_strategies() {
+    let table = Scratch::new().run("defend --users 4 --decoys 1 --runs 2 --format csv");
+    assert!(table.starts_with("strategy,delivered,"));
+    assert_eq!(column(&table, 0), ["random", "blacklist", "avoid-all", "recognised", "oracle"]);
+    let delivered: Vec<f64> =
+        column(&table, 1).iter().map(|share| share.parse().unwrap()).collect();
+    assert!(
+        delivered[1] < delivered[0]
+            && delivered[0] < delivered[2]
+            && delivered[2] < delivered[3]
+            && delivered[4] < 1.0
+    );
+}
+
+#[test]
+fn a_scenario_file_is_overridden_by_flags() {
+    let scratch = Scratch::new();
+    scratch.write("s.toml", "\u{feff}channels = 4\r\nusers = 1\r\npolicies = [{ name = 'idle' }]\r\ntraffic.hidden = true\r\n");
+    scratch.run("simulate --scenario s.toml --channels 2 --slots 1 -o t.csv");
+    assert_eq!(scratch.read("t.csv"), b"slot,jammer_1,jammer_2,policy\n0,0,0,idle\n");
+}

@@ -1,0 +1,37 @@
+//! The jamscope GRU as a candle module, and its trainer.
+//!
+//! ```
+//! use jamscope::sim::{Params, Scenario, Seed};
+//! use jamscope_gru::{Recipe, Trainer};
+//!
+//! let scenario = Scenario::new(Params::default())?;
+//! let recipe = Recipe { batches: 100, ..Recipe::paper() };
+//! let model = Trainer::new(recipe, Seed::new(7))
+//!     .on_progress(|progress| println!("loss {:.3}", progress.loss))
+//!     .scenario(&scenario)?;
+//! assert_eq!(model.classes(), scenario.classes());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! A [`Trainer`] returns a [`jamscope::Model`], which runs without candle. To build on the network
+//! itself, use [`Gru`].
+
+mod backend;
+mod composed;
+mod error;
+mod fit;
+mod fused;
+#[cfg(any(feature = "cuda", test))]
+mod gpu;
+mod gru;
+mod loss;
+mod recipe;
+mod trainer;
+pub mod world;
+
+pub use backend::Backend;
+pub use error::Error;
+pub use fit::{Fit, Progress};
+pub use gru::{Form, Gru};
+pub use recipe::Recipe;
+pub use trainer::Trainer;

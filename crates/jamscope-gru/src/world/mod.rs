@@ -1,0 +1,189 @@
+//! The mixture of simulated worlds that the built-in model learns from.
+//!
+//! Its breadth decides what carries over to real recordings. Each trace has one band, one kind of
+//! users, one sensor and one variant of each policy, so that a model can also learn to adapt.
+
+mod jammers;
+mod spectrum;
+
+use std::ops::RangeInclusive;
+
+use jamscope::data::Trace;
+use jamscope::data::encoding::Relational;
+use jamscope::defence::{Planner, Request};
+use jamscope::sim::policy::NAMES;
+use jamscope::sim::{
+    Blind, ChannelSet, Hopping, Params, Pattern, Rng, Scenario, Seed, Sensing, Simulator,
+    Switching, Traffic,
+};
+use rand::RngExt;
+
+/// One trace from the mixture, labelled with the six built-in classes in their usual order.
+#[expect(clippy::missing_panics_doc, reason = "a test draws many worlds, and all are sound")]
+pub fn trace(seed: Seed) -> Trace {
+    let dice = &mut Dice(seed.child(0).rng());
+    let scenario = if dice.chance(0.3) { Scenario::new(plain(dice)) } else { varied(dice) };
+    let scenario = scenario.expect("every parameter is drawn within its range");
+    let slots = dice.pick([256, 512, 512, 2048]);
+    let mut trace = if !scenario.params().traffic.hidden && dice.chance(0.2) {
+        evading(&scenario, seed.child(1), slots, dice).expect("the decoys fit")
+    } else {
+        Trace::simulate(&scenario, seed.child(1), slots)
+    };
+    trace.relabel(&mut NAMES.map(String::from).into()).expect("there are six classes");
+    trace
+}
+
+/// A hash of the features and labels of a few traces. It changes if the simulator, the mixture or
+/// the encoder does, and a test compares it with the one that the built-in model recorded.
+pub fn fingerprint() -> String {
+    let mut hash = 0xcbf2_9ce4_8422_2325_u64;
+    for trace in (0..200).map(|index| trace(Seed::new(0).child(index))) {
+        let mut encoder = Relational::new(trace.slots[0].channels());
+        for (slot, label) in trace.slots.iter().zip(trace.labels).take(200) {
+            for word in encoder
+                .encode(slot)
+                .iter()
+                .map(|feature| feature.to_bits())
+                .chain(label.map(u32::from))
+            {
+                hash = (hash ^ u64::from(word)).wrapping_mul(0x0100_0000_01b3);
+            }
+        }
+    }
+    format!("{hash:016x}")
+}
+
+/// The paper's jammers, on any band, with plain sensing errors and any speed of switching.
+fn plain(dice: &mut Dice) -> Params {
+    let any = dice.spread(6..=128);
+    let channels = dice.pick([12, 12, 12, 16, 40, 79, any, any]);
+    let any = Sensing::noisy(
+        dice.between(0.0, (1.0 / channels as f64).min(0.08)),
+        dice.between(0.0, 0.15),
+    );
+    let common =
+        if channels <= 14 { Sensing::noisy(0.05, 0.1) } else { Sensing::noisy(0.01, 0.05) };
+    let (fast, slow) = (dice.spread(4..=7), dice.spread(8..=120));
+    let mut params = Params {
+        channels,
+        users: dice.spread(1..=4),
+        switch_every: dice.pick([fast, slow]),
+        switching: dice.pick([Switching::Jittered, Switching::Jittered, Switching::Memoryless]),
+        sensing: dice.pick([Sensing::default(), Sensing::default(), common, common, common, any]),
+        ..Params::default()
+    };
+    if dice.chance(0.15) {
+        // A crowded band, where a defender's choices are forced.
+        params.channels = dice.pick([8, 12, 12, 16]);
+        (params.users, params.width) =
+            (dice.spread(4..=params.channels / 2), dice.spread(3..=params.channels / 2));
+    }
+    params.policies.extend(dice.chance(0.15).then(|| Pattern::Idle {}.into()));
+    params
+}
+
+/// Anything that the built-in model claims to cover.
+fn varied(dice: &mut Dice) -> Result<Scenario, jamscope::sim::Error> {
+    let (any, wide) = (dice.spread(6..=256), dice.spread(128..=256));
+    let channels = dice.pick([12, 12, any, any, any, any, any, any, any, wide]);
+    let traffic = Traffic {
+        hopping: if dice.chance(0.05) {
+            Hopping::Fixed
+        } else if dice.chance(0.15) {
+            dice.pick([Hopping::Sequence, Hopping::Sequence, Hopping::Ascending])
+        } else {
+            Hopping::Random
+        },
+        linger: dice.sometimes(0.1, 0.9),
+        silence: dice.sometimes(0.15, 0.7),
+        hidden: dice.chance(0.27),
+    };
+    let most_alarms = (dice.pick([1.0, 1.0, 1.0, 3.5]) / channels as f64).min(0.07);
+    let any = dice.between(0.0, most_alarms);
+    let scheduled = !traffic.hidden && dice.chance(0.18);
+    let sensing = Sensing {
+        false_alarm: dice.pick([0.0, 0.0, 0.01, 0.01, any / 5.0, any]),
+        miss: dice.sometimes(0.5, 0.25),
+        leakage: dice.sometimes(0.15, 1.3).min(1.0),
+        packet_loss: if scheduled { dice.between(0.0, 0.2) } else { 0.0 },
+        unobserved: dice.sometimes(0.12, 0.35),
+        lost: dice.sometimes(0.15, 0.25),
+        blind: if scheduled {
+            dice.pick([Blind::Nowhere, Blind::Beside, Blind::Beside, Blind::Used, Blind::Around])
+        } else {
+            Blind::Nowhere
+        },
+    };
+    let params = Params {
+        channels,
+        users: dice.spread(1..=(channels / 2).min(8)),
+        switch_every: dice.spread(12..=400),
+        switching: dice.pick([Switching::Jittered, Switching::Memoryless]),
+        traffic,
+        sensing,
+        policies: Vec::new(),
+        ..Params::default()
+    };
+    let policies = jammers::draw(&params, dice);
+    Scenario::with_policies(params, policies)
+}
+
+/// A trace whose users evade the jammer, as a defender's would. They are told each slot's policy
+/// once it is over, so that no earlier model is needed.
+fn evading(
+    scenario: &Scenario,
+    seed: Seed,
+    slots: usize,
+    dice: &mut Dice,
+) -> Result<Trace, jamscope::Error> {
+    let Params { channels, users, .. } = *scenario.params();
+    let decoys = if dice.chance(0.3) { dice.spread(1..=(channels - users).min(4)) } else { 0 };
+    let mut planner = Planner::new(
+        scenario.classes(),
+        Request { decoys, ..Request::new(channels, users) },
+        seed.child(0),
+    )?;
+    let mut simulator = Simulator::with_users(scenario, seed.child(1), ChannelSet::empty(channels));
+    let mut trace = Trace { classes: scenario.classes().to_vec(), ..Trace::default() };
+    let (mut beliefs, trust) = (vec![0.0; trace.classes.len()], dice.between(0.6, 1.0) as f32);
+    for _ in 0..slots {
+        planner.choose().on_air(simulator.users_mut());
+        let step = simulator.step();
+        for (class, belief) in beliefs.iter_mut().enumerate() {
+            *belief = (*belief * (1.0 - trust) + trust * f32::from(class == step.class)).max(1e-6);
+        }
+        planner.observe(step.slot, &beliefs);
+        trace.slots.push(step.slot.clone());
+        trace.labels.push(Some(step.class as u8));
+    }
+    Ok(trace)
+}
+
+/// The few kinds of draw that the mixture is written in.
+struct Dice(Rng);
+
+impl Dice {
+    fn chance(&mut self, probability: f64) -> bool {
+        self.0.random_bool(probability)
+    }
+
+    fn pick<T: Copy, const N: usize>(&mut self, options: [T; N]) -> T {
+        options[self.0.random_range(0..N)]
+    }
+
+    fn between(&mut self, low: f64, high: f64) -> f64 {
+        low + (high - low) * self.0.random::<f64>()
+    }
+
+    /// Zero, or with some probability anything up to `most`.
+    fn sometimes(&mut self, probability: f64, most: f64) -> f64 {
+        if self.chance(probability) { self.between(0.0, most) } else { 0.0 }
+    }
+
+    /// A whole number whose logarithm is uniform, so that small ones are as well covered as large.
+    fn spread(&mut self, range: RangeInclusive<usize>) -> usize {
+        let (low, high) = (*range.start(), *range.end().max(range.start()));
+        (self.between((low as f64).ln(), (high as f64 + 1.0).ln()).exp() as usize).clamp(low, high)
+    }
+}
