@@ -79,8 +79,8 @@ pub(crate) fn narrow<S: Simd>(simd: S, states: View, rows: usize, width: usize, 
     {
         for (block, half) in states.iter().zip(bytemuck::cast_slice_mut::<_, [i16; LANES]>(room)) {
             let bits: i32x16<S> = block.load(simd).mul_add(ONE, ROUND).bitcast();
-            let (low, high) = (bits - ROUND.to_bits() as i32).split();
-            low.relaxed_narrow(high).store_array(half);
+            let (low, high) = bits.split();
+            low.narrow(high).store_array(half);
         }
     }
 }
@@ -91,6 +91,32 @@ pub(crate) fn mul_add<S: Simd>(weights: f32x16<S>, state: f32, sums: f32x16<S>) 
     let state: i16x32<S> = f32x16::splat(weights.simd, state).bitcast();
     (weights.bitcast::<i16x32<S>>().pairwise_dot_product(state) + sums.bitcast::<i32x16<S>>())
         .bitcast()
+}
+
+/// The same as one instruction, where there is one. That takes longer to give its result than an
+/// addition does, so it pays only with several sums under way.
+#[inline(always)]
+pub(crate) fn fused_mul_add<S: Simd>(weights: f32x16<S>, state: f32, sums: f32x16<S>) -> f32x16<S> {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx512) = sums.simd.level().as_avx512() {
+        use bytemuck::cast;
+        use std::arch::x86_64::{_mm512_dpwssds_epi32, _mm512_set1_epi32};
+        // No sum can saturate; the compiler would split the plain instruction in two again.
+        fearless_simd::kernel!(
+            #[inline(always)]
+            fn dot(
+                avx512: Avx512,
+                weights: [f32; LANES],
+                state: f32,
+                sums: [f32; LANES],
+            ) -> [f32; LANES] {
+                let state = _mm512_set1_epi32(state.to_bits() as i32);
+                cast(_mm512_dpwssds_epi32(cast(sums), cast(weights), state))
+            }
+        );
+        return dot(avx512, weights.into(), state, sums.into()).simd_into(sums.simd);
+    }
+    mul_add(weights, state, sums)
 }
 
 /// `base` + `sums`·`scales`, where the sums are those of [`mul_add`].

@@ -1,6 +1,6 @@
 //! The steps on either side of the cell: the input's projection, and the head.
 
-use fearless_simd::Simd;
+use fearless_simd::{f32x16, prelude::*};
 use fearless_simd_macros::simd;
 
 use crate::activation::softmax;
@@ -62,21 +62,30 @@ impl Margins {
         rows: Selection,
     ) {
         let classes = layers.shape.classes();
-        layers.head.multiply(simd, rows.count, h, self.logits.at_mut(0));
-        // Classes are few, so the lanes of a vector are given to rows.
+        let biases: &[f32] = bytemuck::cast_slice(layers.head.bias());
+        // Classes are too few to fill a vector: the product runs along the state, and the softmax
+        // across rows.
         for row in 0..rows.count {
-            let lanes = &mut self.by_class[row / 8 * classes..][..classes];
-            lanes
-                .iter_mut()
-                .zip(self.logits.floats(row, classes))
-                .for_each(|(lanes, &logit)| lanes[row % 8] = logit);
+            let (h, lanes) =
+                (h.row(row, layers.width), &mut self.by_class[row / 8 * classes..][..classes]);
+            for ((lanes, weights), bias) in
+                lanes.iter_mut().zip(layers.head_columns.rows()).zip(biases)
+            {
+                let mut sum = f32x16::splat(simd, 0.0);
+                for (h, weights) in h.iter().zip(weights) {
+                    sum = h.load(simd).mul_add(weights.load(simd), sum);
+                }
+                lanes[row % 8] = sum.reduce_sum() + bias;
+            }
         }
         for eight in 0..rows.count.div_ceil(8) {
             softmax(simd, &mut self.by_class[eight * classes..][..classes]);
         }
-        for (row, span) in rows.spans(classes) {
-            let lanes = &self.by_class[row / 8 * classes..][..classes];
-            out[span].iter_mut().zip(lanes).for_each(|(p, lanes)| *p = lanes[row % 8]);
+        // Class by class: the other order compiles to gathers, which are slow.
+        for class in 0..classes {
+            for (row, span) in rows.spans(classes) {
+                out[span.start + class] = self.by_class[row / 8 * classes + class][row % 8];
+            }
         }
     }
 }

@@ -216,7 +216,9 @@ fn tile<S: Simd, const ROWS: usize, const COLUMNS: usize, const FIXED: bool>(
                 let weights = panels[j][k].load(simd);
                 for i in 0..ROWS {
                     let (a, sum) = (a[i][k], &mut sums[i][j]);
-                    *sum = if FIXED {
+                    *sum = if FIXED && ROWS * COLUMNS >= PARTIALS {
+                        fixed::fused_mul_add(weights, a, *sum)
+                    } else if FIXED {
                         fixed::mul_add(weights, a, *sum)
                     } else {
                         weights.mul_add(a, *sum)

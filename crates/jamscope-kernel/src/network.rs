@@ -79,6 +79,8 @@ pub(crate) struct Layers {
     pub fixed: Option<[Matrix; 3]>,
     /// `Wy` and `by`
     pub head: Matrix,
+    /// The same weights, with a row for each class.
+    pub head_columns: Grid,
 }
 
 impl Layers {
@@ -99,8 +101,14 @@ impl Layers {
         };
         let (input_rows, recurrent) =
             (padded(Part::Input, hidden), padded(Part::Recurrent, hidden));
+        let mut head_columns = Grid::zeros(classes, width);
+        for class in 0..classes {
+            let column = weights.part(Part::Head)[class..].iter().step_by(classes);
+            head_columns.set_row(class, 0, &column.copied().collect::<Vec<_>>());
+        }
         Self {
             shape,
+            head_columns,
             width,
             input: Matrix::new(input_rows.at(0), shape.inputs(), 3 * width)
                 .with_bias(padded(Part::Bias, hidden)),
