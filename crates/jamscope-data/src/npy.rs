@@ -50,12 +50,13 @@ impl<'a> Array<'a> {
         let (descr, shape) = (field("descr:", ',')?, field("shape:(", ')')?);
         let (size, decode) = element(descr.get(1..).unwrap_or_default())
             .ok_or_else(|| fault(format!("holds {descr}, not plain numbers")))?;
-        let dims = shape
+        let dims: Option<(u64, usize)> = shape
             .split_once(',')
             .and_then(|(rows, columns)| Some((rows.parse().ok()?, columns.parse().ok()?)));
-        let (rows, columns): (u64, usize) = dims.filter(|(_, columns)| (2..=max_columns).contains(columns)).ok_or_else(|| {
-            fault(format!("has shape ({shape}), not a row for each slot and from 2 to {max_columns} columns"))
-        })?;
+        let Some((rows, columns)) = dims.filter(|dims| (2..=max_columns).contains(&dims.1)) else {
+            let expected = format!("a row for each slot and from 2 to {max_columns} columns");
+            return Err(fault(format!("has shape ({shape}), not {expected}")));
+        };
         if field("fortran_order:", ',')? == "True" {
             input = Box::new(Cursor::new(transpose(input, rows, columns, size)?));
         }

@@ -171,10 +171,10 @@ fn bad_files_name_the_line_and_the_cause() {
         (CLEAN.replace("user_12", "note").into(), "jammer_12 has no user_12"),
         (CLEAN.replace("jammer_12", "jammer_11").into(), "two columns are both channel 11"),
         (CLEAN.replace("policy", "jammer_on").into(), "jammer_on is not numbered"),
-        (format!("{CLEAN}Total,,,,,\n").into(), "line 5: slot is \"Total\""),
+        (format!("{CLEAN}Total,,,,,\n").into(), "line 5: the first cell is \"Total\""),
         ("slot,jammer_1\n3,0\n2,1\n1,0\n".into(), "line 4: the slots count down"),
         ("1,0,7,1,3\n".into(), "line 1: column 3 is \"7\""),
-        ("-90.5,-91,-40\n-90,-91,-40\n".into(), "needs a header of channel labels"),
+        ("-90.5,-91,-40\n-90,-91,-40\n".into(), "these look like powers"),
         ("slot,1,2\n0,-90,loud\n".into(), "line 2: channel 2 is \"loud\""),
         (vec![b'x'; 17 << 20], "longer than 16 MiB"),
         (
@@ -219,4 +219,19 @@ fn a_failed_write_leaves_the_old_file_and_nothing_else() {
     assert!(failed.is_err());
     assert_eq!(std::fs::read_to_string(&path).unwrap(), "old");
     assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+}
+
+#[test]
+fn a_power_table_that_could_be_misread_is_refused() {
+    for (text, cause) in [
+        ("slot,ch1,ch2\n0,23,45\n1,24,40\n", "line 2: a power table needs a header"),
+        ("time,1 MHz,2 MHz,3 MHz\n10:00,23,45,50\n", "line 2: a power table needs a header"),
+        ("slot,about 11,12,13\n0,-90,-91,-40\n", "\"about 11\" is not a plain number"),
+        ("time,11,12\n10:00,-90,-91\nTotal,-90,-91\n", "line 3: the first cell is \"Total\""),
+    ] {
+        let message = read(text).unwrap_err().to_string();
+        assert!(message.contains(cause), "{message}");
+    }
+    let (header, _) = read("when,dBm,dBm,C\ntime,11,12,temp1\n10:00,-90,-91,20\n").unwrap();
+    assert_eq!(header.labels, ["11", "12"]);
 }

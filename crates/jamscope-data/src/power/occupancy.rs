@@ -7,7 +7,7 @@ use super::leakage::Leakage;
 use super::schedule::Schedule;
 use super::threshold::{Histogram, Levels};
 use crate::read::{Boxed, Source};
-use crate::{Error, Row};
+use crate::{Cause, Error, Row};
 
 /// The slots that a stream is read ahead before its first is judged.
 const WARM_UP: usize = 16;
@@ -172,8 +172,8 @@ impl Source for Occupancy<'_> {
             self.read_ahead();
         }
         // Verdicts under a schedule that is known not to fit would only mislead.
-        let misfit = |ending: &mut Result<(), Error>| matches!(ending, Err(e) if matches!(*e.cause, crate::Cause::Schedule(_)));
-        self.ending.take_if(misfit).transpose()?;
+        let misfit = |error: &Error| matches!(*error.cause, Cause::Schedule(_));
+        self.ending.take_if(|ending| ending.as_ref().is_err_and(misfit)).transpose()?;
 
         if let Some(next) = self.ahead.pop_front() {
             *row = next;

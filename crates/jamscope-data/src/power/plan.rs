@@ -145,7 +145,7 @@ impl Plan {
         if (step / self.step - 1.0).abs() > 0.01 || !self.ranges.iter().any(inside) {
             return None;
         }
-        // The bins whose centres lie below a frequency. One exactly on an edge goes up, whatever the rounding.
+        // The bins whose centres lie below a frequency. One on the edge goes up, however rounded.
         let below = |hz: f64| {
             (((hz - edges.start) / step - 0.501).ceil().max(0.0) as usize).min(slice.bins)
         };

@@ -1,7 +1,7 @@
 //! The power table: a row for each slot, and a column of dB for each channel.
 
 use crate::read::Source;
-use crate::read::stamp::Stamps;
+use crate::read::stamp::{Stamps, is_unnamed};
 use crate::read::table::{Record, Table};
 use crate::{Cause, Error, Row};
 
@@ -27,12 +27,8 @@ impl<'a> PowerTable<'a> {
         let numbered = (0..header.len()).filter(|&column| header.is_number(column));
         let values: Vec<f64> =
             numbered.clone().filter_map(|column| header.number(column)).collect();
-        // Labels run in order, or are channel numbers; anything else is a first row of powers.
-        let ordered = values.is_sorted_by(|a, b| a < b) || values.is_sorted_by(|a, b| a > b);
-        if !ordered && values.iter().any(|value| *value < 0.0 || value.fract() != 0.0) {
-            let text = "a power table needs a header of channel labels, and these look like powers";
-            return Err(Cause::Header(text.to_owned()).at(header.line));
-        }
+        check_labels(&header, &table.above, &values)
+            .map_err(|text| Cause::Header(text).at(header.line))?;
         let labels: Vec<String> = values.iter().map(f64::to_string).collect();
         let columns = numbered.zip(labels.clone()).collect();
         let stamps = Stamps::find(&header, |column| !header.is_number(column));
@@ -51,6 +47,35 @@ impl<'a> PowerTable<'a> {
         }
         Ok(())
     }
+}
+
+/// Refuses a header that is really a row of powers, or that would lose a channel.
+fn check_labels(header: &Record, above: &Record, labels: &[f64]) -> Result<(), String> {
+    // Labels run in order, or are channel numbers.
+    let ordered = labels.is_sorted_by(|a, b| a < b) || labels.is_sorted_by(|a, b| a > b);
+    let whole = labels.iter().all(|label| *label >= 0.0 && label.fract() == 0.0);
+    // The real header, if its labels are words, was passed over as a title.
+    let named = header.cell(0).first().is_some_and(u8::is_ascii_alphabetic);
+    let under_header = above.filled() == header.filled() && !named;
+    if under_header || !(ordered || whole) {
+        let needed = "a header whose channel labels are plain numbers, such as 11 or 5180";
+        return Err(format!("a power table needs {needed}, and these look like powers"));
+    }
+    let mislabelled = |&column: &usize| {
+        let numeral = |word: &str| {
+            word.chars().any(char::is_numeric) && !word.chars().any(char::is_alphabetic)
+        };
+        column > 0
+            && !header.is_number(column)
+            && !is_unnamed(header, column)
+            && header.text(column).split(' ').any(numeral)
+    };
+    (0..header.len()).find(mislabelled).map_or(Ok(()), |column| {
+        Err(format!(
+            "the column {:?} is not a plain number like the channels; rename it",
+            header.text(column)
+        ))
+    })
 }
 
 impl Source for PowerTable<'_> {

@@ -98,28 +98,45 @@ impl Columns {
     /// Fills in a slot from its cells, or returns the column of one that is not a bit.
     #[inline]
     fn read(&self, number: impl Fn(usize) -> Option<f64>, row: &mut Row) -> Result<(), usize> {
-        let bit = |column| match number(column) {
-            Some(value) if value == 0.0 || value == 1.0 => Ok(Some(value == 1.0)),
-            Some(value) if value.is_nan() => Ok(None),
-            _ => Err(column),
-        };
-        let (mut blanks, mut first_blank) = (0, None);
-        for (channel, &column) in self.users.iter().enumerate() {
-            let used = bit(column)?;
-            row.slot.users.set(channel, used == Some(true));
-            if used.is_none() {
-                (blanks, first_blank) = (blanks + 1, first_blank.or(Some(column)));
-            }
-        }
+        let [used, recorded] = words(&self.users, &number)?;
+        row.slot.users.set_words(|index| used[index]);
         // The users go unrecorded all together, in a lost slot, or not at all.
-        if let Some(column) = first_blank.filter(|_| blanks < self.users.len()) {
-            return Err(column);
+        let count = recorded[..self.users.len().div_ceil(64)]
+            .iter()
+            .map(|word| word.count_ones() as usize)
+            .sum();
+        if (1..self.users.len()).contains(&count) {
+            let blank = self.users.iter().find(|&&column| number(column).is_some_and(f64::is_nan));
+            return blank.copied().map_or(Ok(()), Err);
         }
-        for (channel, &column) in self.jammer.iter().enumerate() {
-            row.slot.set_sensed(channel, bit(column)?);
-        }
+        let [jammed, observed] = words(&self.jammer, &number)?;
+        row.slot.jammed.set_words(|index| jammed[index]);
+        row.slot.observed.set_words(|index| observed[index]);
         Ok(())
     }
+}
+
+/// As bits, the cells that are 1 and those that are not blank; or the column of one that is no bit.
+#[inline]
+fn words(
+    columns: &[usize],
+    number: impl Fn(usize) -> Option<f64>,
+) -> Result<[[u64; MAX_CHANNELS / 64]; 2], usize> {
+    let mut words = [[0; _]; 2];
+    for (index, columns) in columns.chunks(64).enumerate() {
+        let (mut ones, mut filled) = (0, 0);
+        for (bit, &column) in columns.iter().enumerate() {
+            let value = number(column).ok_or(column)?;
+            // Zero for a bit and NaN for a blank, so that the test does not depend on which it is.
+            if (value * (value - 1.0)).abs() > 0.0 {
+                return Err(column);
+            }
+            ones |= u64::from(value == 1.0) << bit;
+            filled |= u64::from(!value.is_nan()) << bit;
+        }
+        (words[0][index], words[1][index]) = (ones, filled);
+    }
+    Ok(words)
 }
 
 fn set_policy_code(code: f64, column: impl FnOnce() -> String, row: &mut Row) -> Result<(), Cause> {

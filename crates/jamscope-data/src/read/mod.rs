@@ -40,6 +40,9 @@ impl Kind {
     /// In the order in which they are tried.
     const ALL: [Self; 4] = [Self::Trace, Self::Sweep, Self::Matrix, Self::Power];
 
+    const ANY: &str = "a trace (with jammer_ columns), a paper matrix, \
+                       a power table (with numbered columns) or a sweep log";
+
     fn described(self) -> &'static str {
         match self {
             Self::Trace => "a trace",
@@ -266,7 +269,7 @@ impl<'a> Reader<'a> {
             boxed(bits::Npy::new(Box::new(BufReader::with_capacity(1 << 16, input)))?)
         } else {
             let kinds = options.kind.as_ref().map_or(&Kind::ALL[..], std::slice::from_ref);
-            let expected = options.kind.map_or("a trace (with jammer_ columns), a paper matrix, a power table (with numbered columns) or a sweep log", Kind::described);
+            let expected = options.kind.map_or(Kind::ANY, Kind::described);
             let mut table =
                 Table::new(input, expected, |row| kinds.iter().any(|kind| kind.starts(row)))?;
             let kind = options.kind.map_or_else(|| Kind::of(&mut table), Ok)?;

@@ -4,6 +4,9 @@ use super::Row;
 use super::table::Record;
 use crate::Cause;
 
+/// What spreadsheets call the rows that they add under a table.
+const SUMMARIES: [&str; 5] = ["total", "grand total", "sum", "mean", "average"];
+
 /// Where a table's index and time are, if it has them.
 #[derive(Debug, Default)]
 pub(crate) struct Stamps {
@@ -48,10 +51,8 @@ impl Stamps {
     pub(crate) fn read(&mut self, record: &Record, row: &mut Row) -> Result<(), Cause> {
         // A lost slot may be written as its index alone.
         let dated = || record.cell(0).iter().any(u8::is_ascii_digit);
-        if !(record.filled() == 1
-            && (self.index == Some(0) || self.times.first() == Some(&0))
-            && dated())
-        {
+        let stamped = self.index == Some(0) || self.times.first() == Some(&0);
+        if !(record.filled() == 1 && stamped && dated()) {
             record.check_len(self.width)?;
         }
         (row.index, row.line) = (self.rows, Some(record.line));
@@ -59,6 +60,12 @@ impl Stamps {
         row.time.clear();
         for &column in &self.times {
             row.push_time(record.cell(column));
+        }
+        // A row of totals under the data is not a slot.
+        if stamped
+            && SUMMARIES.iter().any(|word| record.cell(0).eq_ignore_ascii_case(word.as_bytes()))
+        {
+            return Err(Cause::cell("the first cell", record.cell(0), "a slot or a time"));
         }
         let Some(column) = self.index else { return Ok(()) };
         match record.number(column).filter(|index| *index >= 0.0 && index.fract() == 0.0) {

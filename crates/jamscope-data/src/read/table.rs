@@ -92,6 +92,8 @@ pub(crate) struct Table<'a> {
     csv: csv::Reader<Watched<Box<dyn Read + Send + 'a>>>,
     /// Lines before the first row.
     pub title: u64,
+    /// The last of them that was not blank, as cells.
+    pub above: Record,
     decimal_comma: bool,
     ahead: VecDeque<Record>,
 }
@@ -109,32 +111,41 @@ impl<'a> Table<'a> {
             1 << 16,
             Lines { input: decoded, after_cr: false, line_len: 0 },
         );
-        let mut blank = true;
+        let mut above = Vec::new();
         for title in 0..MAX_TITLE {
             let mut line = Vec::new();
             if input.read_until(b'\n', &mut line)? == 0 {
                 break;
             }
-            blank &= line.trim_ascii().is_empty();
             // Commas come late because they may be decimal; spaces last because they may be padding.
             for separator in b"\t;, ".iter().filter(|&&s| line.contains(&s) || s == b',') {
-                if Table::split(Box::new(&line[..]), *separator, 0).peek(0)?.is_some_and(&starts) {
-                    return Ok(Self::split(
-                        Box::new(Cursor::new(line).chain(input)),
-                        *separator,
-                        title,
-                    ));
+                let cells = |line| {
+                    Ok::<_, Error>(Table::split(Box::new(line), *separator, 0).peek(0)?.cloned())
+                };
+                if cells(&line[..])?.as_ref().is_some_and(&starts) {
+                    let above = cells(&above[..])?.unwrap_or_default();
+                    let input = Box::new(Cursor::new(line).chain(input));
+                    return Ok(Self { above, ..Self::split(input, *separator, title) });
                 }
             }
+            if !line.trim_ascii().is_empty() {
+                above = line;
+            }
         }
-        Err(if blank { Cause::Empty } else { Cause::Unrecognised { expected } }.into())
+        Err(if above.is_empty() { Cause::Empty } else { Cause::Unrecognised { expected } }.into())
     }
 
     fn split(input: Box<dyn Read + Send + 'a>, separator: u8, title: u64) -> Self {
         let mut builder = csv::ReaderBuilder::new();
         builder.has_headers(false).flexible(true).delimiter(separator);
         let csv = builder.from_reader(Watched { input, row_len: 0, ended: false });
-        Self { csv, title, decimal_comma: separator != b',', ahead: VecDeque::new() }
+        Self {
+            csv,
+            title,
+            above: Record::default(),
+            decimal_comma: separator != b',',
+            ahead: VecDeque::new(),
+        }
     }
 
     /// A row still to come, from 0.
