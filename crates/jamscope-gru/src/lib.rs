@@ -30,6 +30,7 @@ mod trainer;
 pub mod world;
 
 pub use backend::Backend;
+pub use candle_core;
 pub use error::Error;
 pub use fit::{Fit, Progress};
 pub use gru::{Form, Gru};

@@ -67,7 +67,7 @@ impl Recipe {
     /// The built-in model's.
     pub const fn builtin() -> Self {
         Self {
-            batches: 80_000,
+            batches: 100_000,
             batch_size: 64,
             steps: 64,
             learning_rate: 0.004,

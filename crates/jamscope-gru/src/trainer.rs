@@ -72,7 +72,8 @@ impl<'a> Trainer<'a> {
     /// If no slot has a label, the encoding cannot hold the traces, the recipe is out of range, or
     /// training diverges.
     pub fn traces(self, traces: Vec<Trace>) -> Result<Model, Error> {
-        let source = &json!({ "traces": traces.len(), "slots": traces.iter().map(|trace| trace.slots.len()).sum::<usize>() });
+        let slots: usize = traces.iter().map(|trace| trace.slots.len()).sum();
+        let source = &json!({ "traces": traces.len(), "slots": slots });
         self.on_traces(traces, source)
     }
 

@@ -114,8 +114,7 @@ fn traces_that_cannot_be_learned_from_are_refused() {
 
 #[test]
 fn the_built_in_model_was_trained_on_this_encoder_and_this_world() {
-    let advice =
-        "rebuild it: jamscope train --builtin -o crates/jamscope/models/builtin.safetensors";
+    let advice = "rebuild it: jamscope train --builtin --seed 0 -o crates/jamscope/models/builtin.safetensors";
     assert_eq!(Model::builtin().training()["source"]["world"], world::fingerprint(), "{advice}");
 }
 

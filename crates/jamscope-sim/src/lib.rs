@@ -33,7 +33,7 @@ pub use activity::Activity;
 pub use channels::{ChannelSet, MAX_CHANNELS};
 pub use error::Error;
 pub use jammer::Switching;
-pub use likelihood::{Evidence, Likelihood};
+pub use likelihood::{Evidence, Likelihood, Memoryless};
 pub use params::{Params, Pattern, PolicyParams};
 pub use policy::Policy;
 pub use scenario::Scenario;

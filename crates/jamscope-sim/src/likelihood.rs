@@ -13,14 +13,15 @@ pub trait Likelihood: Debug + Send {
     fn observe(&mut self, carried: f64, fresh: f64, evidence: &Evidence) -> f64;
 }
 
-/// The likelihood of a policy without hidden state, given that of one slot.
-pub(crate) struct Memoryless<F> {
+/// The likelihood of a policy without hidden state.
+pub struct Memoryless<F> {
     mass: f64,
     of_slot: F,
 }
 
 impl<F: Fn(&Evidence) -> f64 + Send + 'static> Memoryless<F> {
-    pub(crate) fn boxed(of_slot: F) -> Box<dyn Likelihood> {
+    /// From the likelihood of one slot.
+    pub fn boxed(of_slot: F) -> Box<dyn Likelihood> {
         Box::new(Self { mass: 0.0, of_slot })
     }
 }

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use crate::data::Row;
 use crate::evidence::Tally;
-use crate::sim::policy::Idle;
+use crate::sim::policy::{FastReactive, Idle};
 use crate::sim::{Activity, Slot};
 use crate::{Evidence, Verdict};
 
@@ -36,8 +36,9 @@ pub struct Episode {
 
 /// Groups verdicts into episodes, in constant memory.
 ///
-/// A policy starts an episode by holding for 4 slots in a row. At the start, after `idle` and where
-/// no verdict has lasted, it takes [`Self::SETTLED`], so that stray noise is not called a jammer.
+/// After a jammer, a policy starts an episode by holding for 4 slots in a row. Otherwise it takes
+/// [`Self::SETTLED`] confident slots or twice as many of any kind, so that stray noise is not called
+/// a jammer. A fast reaction always takes confidence there, since lost packets can mimic a weak one.
 #[derive(Debug, Clone)]
 pub struct Episodes {
     classes: Vec<String>,
@@ -64,7 +65,10 @@ struct Waiting {
 impl Episodes {
     /// The slots that settle a verdict. A shorter recording is too short to judge.
     pub const SETTLED: usize = 10;
+    /// More slots than any rule counts, since some may be lost slots, which have no say.
+    const AHEAD: usize = 3 * Self::SETTLED;
     const CHANGED: usize = 4;
+    const CONFIDENT: f32 = 0.97;
 
     /// Starts on a band of `channels`, for a model's classes.
     pub fn new(classes: &[String], channels: usize) -> Self {
@@ -96,8 +100,7 @@ impl Episodes {
         (entry.stamp.index, entry.class) = (row.index, verdict.class);
         verdict.probabilities.clone_into(&mut entry.probabilities);
         self.waiting.push_back(entry);
-        // Twice as many as settle a verdict, since some may be lost slots, which have no say.
-        if self.waiting.len() < 2 * Self::SETTLED { None } else { self.place() }
+        if self.waiting.len() < Self::AHEAD { None } else { self.place() }
     }
 
     /// Ends the recording, and returns the episodes that are left.
@@ -134,25 +137,40 @@ impl Episodes {
     /// The class of the episode that the oldest waiting slot belongs to.
     fn next_class(&self) -> Option<usize> {
         let proposed = self.waiting.front()?.class;
-        if proposed == self.class {
+        if proposed == self.class || self.starts_at(0) {
             return proposed;
         }
-        let seen = self.waiting.iter().filter(|entry| !entry.slot.observed.is_empty());
-        let coming = seen.map(|entry| entry.class).take(Self::SETTLED);
-        let jamming = self.class.is_some_and(|class| self.classes[class] != Idle::NAME);
-        let (run, left) =
-            (coming.clone().take_while(|&class| class == proposed).count(), coming.clone().count());
-        let whole_recording = self.is_first
-            && self.slots as usize + self.waiting.len() < 2 * Self::SETTLED
-            && run == left;
-        if proposed.is_some()
-            && (run >= if jamming { Self::CHANGED } else { Self::SETTLED } || whole_recording)
-        {
-            return proposed;
+        let patience = if self.is_jamming() { Self::SETTLED } else { 2 * Self::SETTLED };
+        let faded = self.waiting.len() >= patience
+            && self.coming(0).take(patience).all(|entry| entry.class != self.class);
+        // A few slots of doubt before the next episode do not make one of their own.
+        self.class.filter(|_| !faded || (1..=Self::CHANGED).any(|at| self.starts_at(at)))
+    }
+
+    /// Whether the verdict of a waiting slot holds well enough to start an episode.
+    fn starts_at(&self, at: usize) -> bool {
+        let Some(class) = self.waiting.get(at).and_then(|entry| entry.class) else { return false };
+        let run = self.coming(at).take_while(|entry| entry.class == Some(class));
+        let confident = run.clone().filter(|entry| entry.probabilities[class] >= Self::CONFIDENT);
+        let (run, recorded) = (run.count(), self.slots as usize + self.waiting.len());
+        let whole_recording =
+            self.is_first && recorded < Self::AHEAD && run == self.coming(at).count();
+        match self.classes[class].as_str() {
+            _ if self.is_jamming() => run >= Self::CHANGED,
+            _ if whole_recording || confident.count() >= Self::SETTLED => true,
+            Idle::NAME => run >= Self::SETTLED,
+            FastReactive::NAME => false,
+            _ => run >= 2 * Self::SETTLED,
         }
-        let faded =
-            self.waiting.len() >= Self::SETTLED && coming.clone().all(|class| class != self.class);
-        self.class.filter(|_| !faded)
+    }
+
+    /// The waiting slots that were observed, from one on.
+    fn coming(&self, from: usize) -> impl Iterator<Item = &Waiting> + Clone {
+        self.waiting.iter().skip(from).filter(|entry| !entry.slot.observed.is_empty())
+    }
+
+    fn is_jamming(&self) -> bool {
+        self.class.is_some_and(|class| self.classes[class] != Idle::NAME)
     }
 
     fn close(&mut self) -> Option<Episode> {

@@ -8,6 +8,9 @@ use crate::kernel::{Network, Precision, Weights, Window};
 use crate::sim::{self, MAX_CHANNELS};
 use crate::{Error, Verdict};
 
+/// Far above any trained weight, and far below those whose sums would overflow.
+const MAX_WEIGHT: f32 = 1e9;
+
 /// How much of the past a verdict reads.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Memory {
@@ -43,7 +46,7 @@ impl Model {
     ///
     /// # Errors
     /// If they do not fit the encoding or the classes, a class's name is empty, repeated or
-    /// `unknown`, or the window is out of range.
+    /// `unknown`, or a weight or the window is out of range.
     pub fn new(
         weights: Weights,
         encoding: Encoding,
@@ -67,6 +70,9 @@ impl Model {
         }
         if let Some(name) = classes.iter().find(|name| !seen.insert(name)) {
             return malformed(format!("the class name {name:?} is reserved or repeated"));
+        }
+        if weights.values().iter().any(|weight| weight.abs() > MAX_WEIGHT) {
+            return malformed(format!("a weight is larger than {MAX_WEIGHT:e}"));
         }
         if let Memory::Window(len) = memory {
             Window::check_len(len)?;

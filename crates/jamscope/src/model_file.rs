@@ -1,6 +1,7 @@
 //! A model as a safetensors file: five tensors, and one entry of JSON metadata.
 
-use std::io::Read;
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::Path;
 
 use safetensors::tensor::TensorView;
@@ -51,6 +52,18 @@ fn check_version(what: &'static str, found: u32, known: u32) -> Result<(), Error
     if found == known { Ok(()) } else { Err(Error::Version { what, found, known }) }
 }
 
+/// A file's bytes, or only its first few if those show that it is not safetensors.
+fn read(path: &Path) -> io::Result<Vec<u8>> {
+    let (mut file, mut bytes) = (File::open(path)?.take(9), Vec::new());
+    file.read_to_end(&mut bytes)?;
+    // The JSON header follows its length.
+    if bytes.get(8) == Some(&b'{') {
+        file.set_limit(MAX_BYTES);
+        file.read_to_end(&mut bytes)?;
+    }
+    Ok(bytes)
+}
+
 pub(crate) fn little_endian(values: impl IntoIterator<Item = f32>) -> Vec<u8> {
     values.into_iter().flat_map(f32::to_le_bytes).collect()
 }
@@ -61,10 +74,8 @@ impl Model {
     /// # Errors
     /// If it cannot be read, or as [`Self::from_bytes`]. The error names the file.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
-        let (path, mut bytes) = (path.as_ref(), Vec::new());
-        let read =
-            std::fs::File::open(path).and_then(|file| file.take(MAX_BYTES).read_to_end(&mut bytes));
-        read.map_err(|error| data::Error::from(error).in_file(path))?;
+        let path = path.as_ref();
+        let bytes = read(path).map_err(|error| data::Error::from(error).in_file(path))?;
         Self::from_bytes(&bytes)
             .map_err(|cause| Error::InFile { path: path.to_owned(), cause: Box::new(cause) })
     }

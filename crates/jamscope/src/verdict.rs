@@ -1,6 +1,6 @@
 //! What the recogniser makes of a slot, and when it declines to say.
 
-use crate::sim::policy::{DelayedReactive, FastReactive, Idle};
+use crate::sim::policy::{DelayedReactive, FastReactive, Idle, Sweeping};
 use crate::sim::{ChannelSet, Slot};
 
 /// What the recogniser makes of one slot.
@@ -52,8 +52,11 @@ impl<'a> Verdict<'a> {
 
 /// What the trace has been able to show, as of one slot.
 #[derive(Debug, Clone, Copy)]
+#[expect(clippy::struct_excessive_bools, reason = "they are independent facts, not states")]
 pub(crate) struct Sight {
     observed: bool,
+    /// Whether two earlier slots were observed: it takes two moves to show a course.
+    has_past: bool,
     users_move: bool,
     users_watched: bool,
 }
@@ -63,9 +66,11 @@ impl Sight {
         self.observed
             && match class {
                 // Users who stay put, or are not recorded, show no reaction.
-                FastReactive::NAME | DelayedReactive::NAME => self.users_move,
-                // A fast reactive jammer hides behind the network's own signal.
+                DelayedReactive::NAME => self.users_move,
+                // Behind the network's own signal, a fast reactive jammer and none look alike.
+                FastReactive::NAME => self.users_move && self.users_watched,
                 Idle::NAME => self.users_watched,
+                Sweeping::NAME => self.has_past,
                 _ => true,
             }
     }
@@ -75,7 +80,8 @@ impl Sight {
 #[derive(Debug, Clone)]
 pub(crate) struct Lookout {
     last_users: ChannelSet,
-    started: bool,
+    /// The slots that were observed.
+    seen: u8,
     /// Slots since the users' channels last changed.
     still: u32,
     /// Transmissions since one was last on an observed channel.
@@ -89,19 +95,19 @@ impl Lookout {
     pub(crate) fn new(channels: usize) -> Self {
         Self {
             last_users: ChannelSet::empty(channels),
-            started: false,
+            seen: 0,
             still: Self::PATIENCE,
             unwatched: Self::PATIENCE - 1,
         }
     }
 
     pub(crate) fn see(&mut self, slot: &Slot) -> Sight {
-        let observed = !slot.observed.is_empty();
+        let (observed, has_past) = (!slot.observed.is_empty(), self.seen >= 2);
         if observed {
-            let moved = self.started && slot.users != self.last_users;
+            let moved = self.seen > 0 && slot.users != self.last_users;
             self.still = if moved { 0 } else { self.still.saturating_add(1) };
             self.last_users.clone_from(&slot.users);
-            self.started = true;
+            self.seen = self.seen.saturating_add(1);
         }
         if observed && !slot.users.is_empty() {
             let watched = slot.users.overlap(&slot.observed) > 0;
@@ -109,6 +115,7 @@ impl Lookout {
         }
         Sight {
             observed,
+            has_past,
             users_move: self.still < Self::PATIENCE,
             users_watched: self.unwatched < Self::PATIENCE,
         }

@@ -83,9 +83,10 @@ fn foreign_later_and_malformed_models_are_refused_by_name() {
     }
     let weight = Model::from_bytes(PAPER).unwrap().weights().part(Part::Head)[0].to_le_bytes();
     let at = PAPER.windows(4).position(|bytes| bytes == weight).unwrap();
-    let broken =
-        Model::from_bytes(&[&PAPER[..at], &f32::NAN.to_le_bytes(), &PAPER[at + 4..]].concat());
-    assert_eq!(broken.unwrap_err().to_string(), "a weight is not finite");
+    for (value, cause) in [(f32::NAN, "is not finite"), (f32::MIN, "is larger than 1e9")] {
+        let broken = [&PAPER[..at], &value.to_le_bytes(), &PAPER[at + 4..]].concat();
+        assert!(Model::from_bytes(&broken).unwrap_err().to_string().ends_with(cause));
+    }
 }
 
 #[test]

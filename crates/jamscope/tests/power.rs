@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use jamscope::data::{Options, Reader};
+use jamscope::data::{Options, Reader, Row};
 use jamscope::sim::policy::NAMES;
 use jamscope::sim::{Params, Rng, Scenario, Seed, Simulator};
 use jamscope::{Episode, Episodes, Error, Evidence, Model, Recognizer};
@@ -139,6 +139,30 @@ fn the_networks_own_signal_and_lost_packets_are_not_a_jammer() {
 }
 
 #[test]
+fn lost_packets_are_not_a_jammer_for_any_number_of_users() {
+    for (users, blind) in (1..=4).flat_map(|users| [(users, "nowhere"), (users, "beside")]) {
+        let world = format!(
+            "users = {users}\npolicies = [{{ name = 'idle' }}]\nsensing = {{ packet_loss = 0.1, blind = '{blind}' }}"
+        );
+        let scenario = Scenario::new(Params::from_toml(&world).unwrap()).unwrap();
+        let (mut simulator, mut row) = (Simulator::new(&scenario, Seed::new(8)), Row::new(12));
+        let mut recognizer = Recognizer::new(Model::builtin(), 12).unwrap();
+        let (mut grouper, mut episodes) =
+            (Episodes::new(Model::builtin().classes(), 12), Vec::new());
+        for _ in 0..100_000 {
+            row.slot.clone_from(simulator.step().slot);
+            episodes.extend(grouper.push(&row, &recognizer.observe(&row.slot).unwrap()));
+        }
+        episodes.extend(grouper.finish());
+        let mut policies = episodes.iter().filter_map(|episode| episode.policy.as_deref());
+        assert!(
+            policies.clone().count() > 0 && policies.all(|policy| policy == "idle"),
+            "{episodes:?}"
+        );
+    }
+}
+
+#[test]
 fn each_policy_is_named_15_db_above_the_noise() {
     for (noise, policy) in
         NOISES.into_iter().flat_map(|noise| NAMES[..5].iter().map(move |policy| (noise, policy)))
@@ -217,7 +241,8 @@ fn a_band_that_rises_as_a_whole_stays_jammed() {
 
 #[test]
 fn a_faint_hump_is_a_carrier_but_an_uneven_floor_is_not() {
-    let shapes: [(fn(usize) -> f64, _); 3] = [
+    type Gain = fn(usize) -> f64;
+    let shapes: [(Gain, _); 3] = [
         (|channel| f64::from((25..40).contains(&channel)), "combat"),
         (|channel| channel as f64 / 50.0, "idle"),
         (|channel| f64::from(channel % 16 < 8), "idle"),

@@ -66,6 +66,12 @@ fn nothing_is_reactive_unless_the_users_are_seen_to_move() {
 }
 
 #[test]
+fn a_sweep_is_not_named_before_it_has_moved_twice() {
+    let verdicts = verdicts(&slots("policies = [{ name = 'sweeping' }]", 3));
+    assert_eq!(verdicts, ["unknown", "unknown", "sweeping"]);
+}
+
+#[test]
 fn a_lost_slot_is_unknown_and_does_not_end_an_episode() {
     let slots = slots("policies = [{ name = 'sweeping' }]\nsensing.lost = 0.15", 500);
     let lost = slots.iter().zip(verdicts(&slots)).filter(|(slot, _)| slot.observed.is_empty());

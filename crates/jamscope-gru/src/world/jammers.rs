@@ -33,12 +33,15 @@ pub(super) fn draw(params: &Params, dice: &mut Dice) -> Vec<Boxed> {
             |policy| Box::new(Placed::new(policy, band, low..low + extent as f64, fill)) as _;
         policies = policies.into_iter().map(placed).collect();
     }
+    let mut policies: Vec<_> = policies.into_iter().map(|policy| rested(policy, dice)).collect();
     if !traffic.hidden {
         let width = if dice.chance(0.2) { dice.spread(users.div_ceil(4)..=users) } else { users };
-        policies.push(Box::new(FastReactive { width }));
-        policies.push(Box::new(DelayedReactive { width, delay: dice.pick([1, 1, 2, 3]) }));
+        // One that takes few of the channels in use, and rests too, is as rare as a lost packet.
+        let fast = Box::new(FastReactive { width });
+        policies.push(if width < users { fast } else { rested(fast, dice) });
+        let delay = dice.pick([1, 1, 2, 3]);
+        policies.push(rested(Box::new(DelayedReactive { width, delay }), dice));
     }
-    let mut policies: Vec<_> = policies.into_iter().map(|policy| rested(policy, dice)).collect();
 
     // Real bands hold more than the jammer. Steady carriers alone are `combat`; stray bursts, `idle`.
     let narrowest = dice.spread(1..=5);
@@ -55,8 +58,9 @@ pub(super) fn draw(params: &Params, dice: &mut Dice) -> Vec<Boxed> {
         _ => None,
     };
     let Some(background) = background else {
-        // Many false alarms take many examples to be seen through.
-        policies.extend((0..if alarms > 1.0 { 3 } else { 1 }).map(|_| Box::new(Idle) as _));
+        // Many false alarms or lost packets take many examples to be seen through.
+        let noisy = alarms > 1.0 || sensing.packet_loss > 0.0;
+        policies.extend((0..if noisy { 3 } else { 1 }).map(|_| Box::new(Idle) as _));
         return policies;
     };
     let over_it =
@@ -124,13 +128,16 @@ fn combat(band: usize, hopping: Hopping, dice: &mut Dice) -> Boxed {
 }
 
 fn rested(inner: Boxed, dice: &mut Dice) -> Boxed {
-    let off = dice.pick([1, 2, 3, 4, 5]);
     match dice.between(0.0, 1.0) {
         ..0.16 => Box::new(Chance { inner, probability: dice.between(0.4, 0.95).max(0.5) }),
-        ..0.3 => Box::new(DutyCycle::new(
-            inner,
-            Duty { on: dice.spread(off..=4 * off), off, pause: dice.chance(0.5) },
-        )),
+        ..0.3 => Box::new(DutyCycle::new(inner, duty(dice))),
         _ => inner,
     }
+}
+
+/// A rhythm, often the slackest that is covered.
+pub(super) fn duty(dice: &mut Dice) -> Duty {
+    let off = dice.pick([1, 1, 2, 3, 4, 5, 5]);
+    let any = dice.spread(off..=4 * off);
+    Duty { on: dice.pick([off, any, any]), off, pause: dice.chance(0.5) }
 }

@@ -22,7 +22,11 @@ use rand::RngExt;
 #[expect(clippy::missing_panics_doc, reason = "a test draws many worlds, and all are sound")]
 pub fn trace(seed: Seed) -> Trace {
     let dice = &mut Dice(seed.child(0).rng());
-    let scenario = if dice.chance(0.3) { Scenario::new(plain(dice)) } else { varied(dice) };
+    let scenario = match dice.between(0.0, 1.0) {
+        ..0.27 => Scenario::new(plain(dice)),
+        ..0.35 => Scenario::new(resting(dice)),
+        _ => varied(dice),
+    };
     let scenario = scenario.expect("every parameter is drawn within its range");
     let slots = dice.pick([256, 512, 512, 2048]);
     let mut trace = if !scenario.params().traffic.hidden && dice.chance(0.2) {
@@ -79,7 +83,23 @@ fn plain(dice: &mut Dice) -> Params {
         (params.users, params.width) =
             (dice.spread(4..=params.channels / 2), dice.spread(3..=params.channels / 2));
     }
-    params.policies.extend(dice.chance(0.15).then(|| Pattern::Idle {}.into()));
+    // Short spells of `idle` would look like rests, which keep their policy's label.
+    let idles = params.switch_every >= 20 && dice.chance(0.4);
+    params.policies.extend(idles.then(|| Pattern::Idle {}.into()));
+    params
+}
+
+/// The same jammers, resting. With so regular a course, they settle into cycles that are rare
+/// among the varied ones.
+fn resting(dice: &mut Dice) -> Params {
+    let mut params = Params { switch_every: dice.spread(40..=300), ..plain(dice) };
+    for policy in params.policies.iter_mut().take(Pattern::PAPER.len()) {
+        if dice.chance(0.75) {
+            policy.duty = Some(jammers::duty(dice));
+        } else {
+            policy.probability = Some(dice.between(0.4, 0.9).max(0.5));
+        }
+    }
     params
 }
 
@@ -101,7 +121,7 @@ fn varied(dice: &mut Dice) -> Result<Scenario, jamscope::sim::Error> {
     };
     let most_alarms = (dice.pick([1.0, 1.0, 1.0, 3.5]) / channels as f64).min(0.07);
     let any = dice.between(0.0, most_alarms);
-    let scheduled = !traffic.hidden && dice.chance(0.18);
+    let scheduled = !traffic.hidden && dice.chance(0.22);
     let sensing = Sensing {
         false_alarm: dice.pick([0.0, 0.0, 0.01, 0.01, any / 5.0, any]),
         miss: dice.sometimes(0.5, 0.25),
@@ -110,7 +130,8 @@ fn varied(dice: &mut Dice) -> Result<Scenario, jamscope::sim::Error> {
         unobserved: dice.sometimes(0.12, 0.35),
         lost: dice.sometimes(0.15, 0.25),
         blind: if scheduled {
-            dice.pick([Blind::Nowhere, Blind::Beside, Blind::Beside, Blind::Used, Blind::Around])
+            let unacknowledged = dice.pick([Blind::Used, Blind::Around]);
+            dice.pick([Blind::Nowhere, Blind::Beside, unacknowledged])
         } else {
             Blind::Nowhere
         },

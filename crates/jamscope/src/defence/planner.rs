@@ -118,7 +118,9 @@ impl Planner {
         let moved: f32 =
             beliefs.iter().zip(&self.beliefs).map(|(new, old)| (new - old).max(0.0)).sum();
         self.switch_rate = (self.switch_rate + (moved - self.switch_rate) / 64.0).max(1e-6);
-        self.last_used.clone_from(&slot.users);
+        // Where the users go unrecorded, staying put means keeping to the last choice.
+        let recorded = !slot.users.is_empty();
+        self.last_used.clone_from(if recorded { &slot.users } else { &self.choice.channels });
         for (countermeasure, &belief) in self.countermeasures.iter_mut().zip(beliefs) {
             countermeasure
                 .iter_mut()
