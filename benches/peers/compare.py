@@ -1,6 +1,7 @@
 """Times jamscope and its peers in turn, on the same weights and inputs, and prints the ratios."""
 
 import argparse
+import subprocess
 import tempfile
 from collections.abc import Iterator
 from functools import partial
@@ -41,7 +42,10 @@ def inference(ours: Contender, work: str, hidden: int, size: int) -> dict[str, f
     slots = {"stream": 4000, "links": size * max(32, 4000 // size), "window": 1200}[work]
     times, outputs, best = {}, {}, {}
     for mode in TOLERANCES:
-        times[mode], outputs[mode] = ours.time(work, hidden, size, slots, "--precision", mode), ours.outputs()
+        times[mode], outputs[mode] = (
+            ours.time(work, hidden, size, slots, "--precision", mode),
+            ours.outputs(),
+        )
     graph, inputs = onnx.load(ours.folder / "model.onnx"), ours.inputs()
     for name, prepare in PEERS.items():
         tried = []
@@ -58,10 +62,22 @@ def inference(ours: Contender, work: str, hidden: int, size: int) -> dict[str, f
 
     for _ in range(ROUNDS):
         for mode in TOLERANCES:
-            times[mode] = min(times[mode], ours.time(work, hidden, size, slots, "--precision", mode))
+            times[mode] = min(
+                times[mode], ours.time(work, hidden, size, slots, "--precision", mode)
+            )
         for name, (_, run, verdicts) in best.items():
             times[name] = min(times[name], least_time(run) / verdicts)
     return times
+
+
+def command_line(ours: Contender, hidden: int, window: int) -> float:
+    """Nanoseconds per verdict for `jamscope recognize`, from a .npy file to its summary."""
+    slots, program = 200_000, Path(ours.program).with_name("jamscope")
+    ours.time("window", hidden, window, 1)
+    run = partial(subprocess.run, cwd=ours.folder, stdout=subprocess.DEVNULL, check=True)
+    run([program, "simulate", "--slots", str(slots), "-o", "t.npy"])
+    recognize = partial(run, [program, "recognize", "t.npy", "--model", "model.safetensors"])
+    return min(least_time(recognize) for _ in range(ROUNDS)) / slots
 
 
 def training(ours: Contender, hidden: int, batch: int) -> tuple[float, float]:
@@ -82,17 +98,22 @@ def main() -> None:
     args = parser.parse_args()
 
     with tempfile.TemporaryDirectory() as folder:
-        ours = Contender(args.contender, Path(folder))
+        ours = Contender(str(Path(args.contender).resolve()), Path(folder))
         peak = ours.time("peak", 1, 1, 1)
-        print(*(f"{name} {version}," for name, version in zip(PEERS, VERSIONS, strict=True)), end="")
+        print(
+            *(f"{name} {version}," for name, version in zip(PEERS, VERSIONS, strict=True)), end=""
+        )
         print(f" one thread with a peak of {peak:.0f} GFLOP/s\n")
-        row("ns per verdict", "hidden", *TOLERANCES, *PEERS, "float ratio", "fixed ratio", "of peak")
+        row(
+            "ns per verdict", "hidden", *TOLERANCES, *PEERS, "float ratio", "fixed ratio", "of peak"
+        )
         row(*["---"] * 10)
-        ratios = []
+        ratios, fastest = [], {}
         for work, size in {"stream": 1, "links": args.links, "window": args.window}.items():
             for hidden in args.hidden:
                 times = inference(ours, work, hidden, size)
-                ratios.append([min(times[name] for name in PEERS) / times[m] for m in TOLERANCES])
+                fastest[work, hidden] = min(times[name] for name in PEERS)
+                ratios.append([fastest[work, hidden] / times[mode] for mode in TOLERANCES])
                 # Only the recurrent products count, and a window's first state needs none.
                 flops = 6 * hidden**2 * (size - 1 if work == "window" else 1)
                 figures = [f"{value:,.0f}" for value in times.values()]
@@ -100,6 +121,10 @@ def main() -> None:
                 row(work, hidden, *figures, f"{flops / times['float'] / peak:.0%}")
         means = (f"**{geometric_mean(column):.2f}x**" for column in zip(*ratios, strict=True))
         row("geometric mean", *[""] * 6, *means, "")
+        for hidden in args.hidden:
+            whole = command_line(ours, hidden, args.window)
+            ratio = f"{fastest['window', hidden] / whole:.2f}x"
+            row("`recognize`, file to summary", hidden, f"{whole:,.0f}", *[""] * 4, ratio, "", "")
 
         print()
         row("ms per training step", "hidden", "jamscope", "PyTorch", "ratio")
@@ -107,7 +132,13 @@ def main() -> None:
         for batch in args.batch:
             for hidden in args.hidden:
                 mine, theirs = training(ours, hidden, batch)
-                row(f"batch {batch}", hidden, f"{mine:.2f}", f"{theirs:.2f}", f"{theirs / mine:.2f}x")
+                row(
+                    f"batch {batch}",
+                    hidden,
+                    f"{mine:.2f}",
+                    f"{theirs:.2f}",
+                    f"{theirs / mine:.2f}x",
+                )
 
 
 if __name__ == "__main__":

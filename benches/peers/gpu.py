@@ -21,8 +21,12 @@ def cudnn_forward(x: torch.Tensor) -> Callable[[], object]:
 
 
 def on_gpu(work: Callable[[], object]) -> float:
-    work()
-    return least_time(lambda: (work(), torch.cuda.synchronize()))
+    def finished() -> None:
+        work()
+        torch.cuda.synchronize()
+
+    finished()
+    return least_time(finished)
 
 
 def main() -> None:
@@ -31,15 +35,27 @@ def main() -> None:
     row(*["---"] * 6)
     with tempfile.TemporaryDirectory() as folder:
         ours = Contender(sys.argv[1], Path(folder))
-        for work, sizes in {"batch": [1, 4, 16, 64, 256, 4096, 65536], "train": [4, 16, 64, 256]}.items():
+        for work, sizes in {
+            "batch": [1, 4, 16, 64, 256, 4096, 65536],
+            "train": [4, 16, 64, 256],
+        }.items():
             ahead = []
             for size in sizes:
                 times = [ours.time(work, HIDDEN, size, 1, "--device", name) for name in DEVICES]
                 x = (torch.rand(WINDOW, size, INPUTS, device="cuda") < 0.2).float()
-                times.append(on_gpu(pytorch_step(x, HIDDEN) if work == "train" else cudnn_forward(x)))
-                row(f"{work} of {size}", *(f"{t / 1e6:.3f}" for t in times), f"{times[3] / times[2]:.2f}x")
+                times.append(
+                    on_gpu(pytorch_step(x, HIDDEN) if work == "train" else cudnn_forward(x))
+                )
+                row(
+                    f"{work} of {size}",
+                    *(f"{t / 1e6:.3f}" for t in times),
+                    f"{times[3] / times[2]:.2f}x",
+                )
                 ahead += [size] if min(times[1:3]) < times[0] else []
-            row(f"{work}: the GPU beats one CPU core from a size of", min(ahead, default="none of these"))
+            row(
+                f"{work}: the GPU beats one CPU core from a size of",
+                min(ahead, default="none of these"),
+            )
 
 
 if __name__ == "__main__":

@@ -4,7 +4,6 @@ import os
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
 os.environ.update(ORT_DISABLE_TELEMETRY="1")
 # OpenVINO falls back on a silent stub when this package cannot be imported.
@@ -74,7 +73,7 @@ def pytorch(job: Job) -> Runner:
     gru, head = torch.nn.GRU(INPUTS, job.hidden), torch.nn.Linear(job.hidden, CLASSES)
 
     @torch.inference_mode()
-    def run(x: Floats) -> Any:
+    def run(x: Floats) -> Floats:
         states, last = gru(torch.from_numpy(x))
         return head(last if job.last_only else states).softmax(2).numpy()
 

@@ -4,7 +4,7 @@ use clap::Parser;
 use jamscope::Model;
 use jamscope::sim::{Params, Scenario};
 use jamscope_eval::defence::Strategy;
-use jamscope_eval::{Chart, Interval, Line, Stroke, monte_carlo};
+use jamscope_eval::{Chart, Line, Stroke, monte_carlo};
 use jamscope_examples::Experiment;
 
 #[derive(Parser)]
@@ -28,16 +28,11 @@ fn main() -> anyhow::Result<()> {
                 anyhow::Ok(strategy.play(&scenario, Model::builtin(), 0, seed, 50_000)?.delivered())
             };
             let runs = monte_carlo(&USERS, experiment.runs, seed, || bar.inc(1), run)?;
-            chart.lines.push(Line {
-                panel: format!("W = {width}, K = {switch_every}"),
-                name: strategy.name().into(),
-                stroke: if strategy == Strategy::Oracle { Stroke::Limit } else { Stroke::Measured },
-                points: USERS
-                    .iter()
-                    .zip(runs)
-                    .map(|(&users, runs)| (users as f64, Interval::of(runs)))
-                    .collect(),
-            });
+            let panel = format!("W = {width}, K = {switch_every}");
+            let stroke =
+                if strategy == Strategy::Oracle { Stroke::Limit } else { Stroke::Measured };
+            let samples = USERS.iter().map(|&users| users as f64).zip(runs);
+            chart.lines.push(Line::over_runs(&panel, strategy.name(), stroke, samples));
         }
     }
     drop(bar);

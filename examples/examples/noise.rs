@@ -3,7 +3,7 @@
 use clap::Parser;
 use jamscope::Model;
 use jamscope::sim::{Params, Scenario, Sensing};
-use jamscope_eval::{Chart, Interval, Judge, Line, Stroke, monte_carlo};
+use jamscope_eval::{Chart, Judge, Line, Stroke, monte_carlo};
 use jamscope_examples::Experiment;
 
 #[derive(Parser)]
@@ -39,17 +39,9 @@ fn main() -> anyhow::Result<()> {
                 anyhow::Ok(judge.score(&Scenario::new(params)?, seed, 20_000)?.confusion.accuracy())
             };
             let runs = monte_carlo(&MISSES, experiment.runs, seed, || bar.inc(1), run)?;
-            let points = MISSES
-                .iter()
-                .zip(runs)
-                .map(|(miss, runs)| ((100.0 * miss).round(), Interval::of(runs)))
-                .collect();
-            chart.lines.push(Line {
-                panel: format!("N = {users}, K = {switch_every}"),
-                name: name.into(),
-                stroke,
-                points,
-            });
+            let panel = format!("N = {users}, K = {switch_every}");
+            let samples = MISSES.iter().map(|miss| (100.0 * miss).round()).zip(runs);
+            chart.lines.push(Line::over_runs(&panel, name, stroke, samples));
         }
     }
     drop(bar);

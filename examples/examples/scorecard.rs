@@ -30,10 +30,10 @@ fn main() -> anyhow::Result<()> {
 }
 
 fn beside_bayes(model: &Model, train: bool, seed: Seed) -> anyhow::Result<()> {
-    println!(
-        "Accuracy (%) for 1 / 2 / 3 / 4 users\n\n| channels | false alarms, misses | K | model | filter | bound | trained on the scenario | calibration error | unknown (%) |\n{}|",
-        "|---".repeat(9)
-    );
+    println!("Accuracy (%) for 1 / 2 / 3 / 4 users\n");
+    print!("| channels | false alarms, misses | K | model | filter | bound ");
+    println!("| trained on the scenario | calibration error | unknown (%) |");
+    println!("{}|", "|---".repeat(9));
     for (channels, false_alarm, miss) in
         [(12, 0.0, 0.0), (12, 0.05, 0.1), (16, 0.01, 0.05), (40, 0.01, 0.05), (79, 0.01, 0.05)]
     {
@@ -66,20 +66,17 @@ fn beside_bayes(model: &Model, train: bool, seed: Seed) -> anyhow::Result<()> {
             };
             let (calibration, unknown) =
                 (worst(Score::calibration_error), 100.0 * worst(Score::unknown));
-            println!(
-                "| {channels} | {false_alarm}, {miss} | {switch_every} | {} | {calibration:.3} | {unknown:.1} |",
-                accuracies.collect::<Vec<_>>().join(" | ")
-            );
+            print!("| {channels} | {false_alarm}, {miss} | {switch_every} |");
+            accuracies.for_each(|cell| print!(" {cell} |"));
+            println!(" {calibration:.3} | {unknown:.1} |");
         }
     }
     Ok(())
 }
 
 fn variations(model: &Model, seed: Seed) -> anyhow::Result<()> {
-    println!(
-        "\nAccuracy (%) on slots 20 to 199, for the worst of 1 to 4 users\n\n| variation | 12 channels | 40 | 256 |\n{}|",
-        "|---".repeat(4)
-    );
+    println!("\nAccuracy (%) on slots 20 to 199, for the worst of 1 to 4 users\n");
+    println!("| variation | 12 channels | 40 | 256 |\n|---|---|---|---|");
     let variations: BTreeMap<String, Params> = toml::from_str(include_str!("variations.toml"))?;
     for (name, params) in variations {
         let run = |&(channels, users): &(usize, usize), seed| -> anyhow::Result<Score> {

@@ -10,11 +10,25 @@ use jamscope::sim::Seed;
 use jamscope_eval::{Chart, Outcome, Study};
 use jamscope_gru::{Backend, Recipe, Trainer};
 
+/// Runs the Rust snippets of the README and the manual as doctests.
+#[cfg(doctest)]
+mod manual {
+    #[doc = include_str!("../../README.md")]
+    struct Readme;
+    #[doc = include_str!("../../docs/library.md")]
+    struct Library;
+    #[doc = include_str!("../../docs/countermeasures.md")]
+    struct Countermeasures;
+    #[doc = include_str!("../../docs/cuda.md")]
+    struct Cuda;
+}
+
 /// The flags of every experiment.
 #[derive(Debug, clap::Args)]
 pub struct Experiment {
     /// Independent runs at each point; the paper has 100
-    #[arg(long, default_value_t = 3, value_parser = clap::builder::RangedU64ValueParser::<usize>::new().range(1..=100_000))]
+    #[arg(long, default_value_t = 3)]
+    #[arg(value_parser = clap::builder::RangedU64ValueParser::<usize>::new().range(1..=100_000))]
     pub runs: usize,
     /// The root of every random draw
     #[arg(long, default_value_t = 1)]

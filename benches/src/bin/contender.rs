@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use candle_core::Module;
 use clap::{Parser, ValueEnum};
-use fearless_simd::{Level, dispatch, f32x16, prelude::*};
+use fearless_simd::{Level, dispatch, prelude::*};
 use jamscope::Memory;
 use jamscope::data::Encoding;
 use jamscope::kernel::{Inputs, Links, Precision, Stream, Window};
@@ -106,16 +106,20 @@ fn least_time(mut work: impl FnMut()) -> f64 {
 /// Multiply-adds on registers alone, with enough independent sums to fill the pipelines.
 fn peak() -> f64 {
     const TURNS: usize = 1_000_000;
-    let nanoseconds = least_time(|| {
-        dispatch!(Level::new(), simd => {
-            let half = f32x16::splat(simd, black_box(0.5));
-            let [mut a, mut b, mut c, mut d, mut e, mut f] = black_box([half; 6]);
-            for _ in 0..TURNS {
-                (a, b, c) = (a.mul_add(half, half), b.mul_add(half, half), c.mul_add(half, half));
-                (d, e, f) = (d.mul_add(half, half), e.mul_add(half, half), f.mul_add(half, half));
-            }
-            black_box(a + b + c + d + e + f);
-        });
-    });
-    (2 * 6 * 16 * TURNS) as f64 / nanoseconds
+    const SUMS: usize = 12;
+
+    #[expect(clippy::inline_always, reason = "it must take on its caller's instruction set")]
+    #[inline(always)]
+    fn spin<S: Simd>(simd: S) -> usize {
+        let half = S::f32s::splat(simd, black_box(0.5));
+        let mut sums = black_box([half; SUMS]);
+        for _ in 0..TURNS {
+            sums.iter_mut().for_each(|sum| *sum = sum.mul_add(half, half));
+        }
+        black_box(sums);
+        2 * SUMS * S::f32s::LEN * TURNS
+    }
+    let mut operations = 0;
+    let nanoseconds = least_time(|| operations = dispatch!(Level::new(), simd => spin(simd)));
+    operations as f64 / nanoseconds
 }

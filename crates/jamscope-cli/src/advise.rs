@@ -3,7 +3,7 @@ use std::io::{Write, stdout};
 use anyhow::{Context, Result, ensure};
 use jamscope::Model;
 use jamscope::data::{Kind, Reader, inert};
-use jamscope::defence::{ChannelMap, Defender, Request};
+use jamscope::defence::{ChannelMap, Choice, Defender, Request};
 use jamscope::sim::ChannelSet;
 use jamscope::sim::policy::Idle;
 use serde::Serialize;
@@ -55,11 +55,10 @@ impl<'a, List> Advice<'a, List> {
     fn new(
         slot: u64,
         policy: &'a str,
-        defender: &mut Defender,
+        (defender, choice): (&Defender, &Choice),
         map: &ChannelMap,
         list: impl Fn(&ChannelSet) -> List,
     ) -> Self {
-        let choice = defender.choose().clone();
         let risky = defender.risk().iter().enumerate().filter(|(_, risk)| **risk >= RISKY);
         let mut avoid = ChannelSet::of(choice.channels.band(), risky.map(|(channel, _)| channel));
         avoid -= &choice.channels;
@@ -88,34 +87,42 @@ impl Args {
         };
         let mut rows = Rows::new(reader.is_live());
         let mut columns = Some(["slot", "policy", "use", "avoid", "decoys", "map", "reason"]);
-        let (mut slot, mut policy) = (0, String::new());
+        let (mut slot, mut policy, mut choice) = (0, String::new(), defender.choose().clone());
         while let Some(row) = reader.next_row()? {
             if let Err(error) = model.encoding().check(&row.slot, row.index) {
                 return Err(reader.blame(error).into());
             }
             defender.observe(&row.slot)?.policy().clone_into(&mut policy);
             map.observe(&row.slot);
-            slot = row.index;
+            // Also for a summary, which is then the last row of the other formats.
+            (slot, choice) = (row.index, defender.choose().clone());
             match self.format {
                 PerSlot::Summary => {}
                 PerSlot::Jsonl => {
-                    rows.json(&Advice::new(slot, &policy, &mut defender, &map, named))?
+                    rows.json(&Advice::new(slot, &policy, (&defender, &choice), &map, named))?
                 }
                 PerSlot::Csv => {
                     columns.take().map(|columns| rows.csv(columns)).transpose()?;
-                    rows.csv(Advice::new(slot, &inert(&policy), &mut defender, &map, |set| {
-                        inert(&named(set).join(" ")).into_owned()
-                    }))?;
+                    rows.csv(Advice::new(
+                        slot,
+                        &inert(&policy),
+                        (&defender, &choice),
+                        &map,
+                        |set| inert(&named(set).join(" ")).into_owned(),
+                    ))?;
                 }
             }
         }
         if self.format == PerSlot::Summary {
             let unit = if header.kind == Kind::Sweep { " (MHz)" } else { "" };
             summary(
-                &Advice::new(slot, &policy, &mut defender, &map, |set| listed(set, labels)),
+                &Advice::new(slot, &policy, (&defender, &choice), &map, |set| listed(set, labels)),
                 &map,
                 unit,
             )?;
+            if !header.has_users {
+                eprintln!("note: without the network's own channels, no reaction could be seen");
+            }
         }
         rows.flush()
     }

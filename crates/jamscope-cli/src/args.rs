@@ -1,5 +1,7 @@
 //! The flags that commands share.
 
+use std::fs::File;
+use std::io::{Read, read_to_string};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
@@ -44,7 +46,7 @@ impl World {
     pub(crate) fn scenario(&self) -> Result<Scenario> {
         let build = || {
             let mut params = match &self.scenario {
-                Some(path) => Params::from_toml(&std::fs::read_to_string(path)?)?,
+                Some(path) => Params::from_toml(&read_scenario(path)?)?,
                 None => Params::default(),
             };
             params.channels = self.channels.unwrap_or(params.channels);
@@ -63,6 +65,13 @@ impl World {
     }
 }
 
+fn read_scenario(path: &Path) -> Result<String> {
+    const MAX_BYTES: u64 = 1 << 20;
+    let text = read_to_string(File::open(path)?.take(MAX_BYTES + 1))?;
+    ensure!(text.len() as u64 <= MAX_BYTES, "a scenario may not be longer than 1 MiB");
+    Ok(text)
+}
+
 #[derive(clap::Args)]
 pub(crate) struct Seeded {
     /// The root of every random draw
@@ -79,10 +88,12 @@ impl Seeded {
 #[derive(clap::Args)]
 pub(crate) struct Runs {
     /// Independent runs, over which the 95% intervals are taken
-    #[arg(id = "runs", long, value_name = "R", default_value_t = 10, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    #[arg(id = "runs", long, value_name = "R", default_value_t = 10)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     count: u32,
     /// Slots in each run
-    #[arg(long, value_name = "T", default_value_t = 20_000, value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "T", default_value_t = 20_000)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..))]
     slots: u32,
     #[command(flatten)]
     seed: Seeded,

@@ -24,7 +24,8 @@ struct Cli {
     #[command(subcommand)]
     command: Command,
     /// The most threads to use [default: one for each core]
-    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024), help_heading = "Global")]
+    #[arg(long, global = true, value_name = "N", help_heading = "Global")]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
 }
 

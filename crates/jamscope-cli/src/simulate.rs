@@ -12,7 +12,8 @@ pub(crate) struct Args {
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
     /// Slots to simulate
-    #[arg(long, value_name = "T", default_value_t = 5000, value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "T", default_value_t = 5000)]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..))]
     slots: u64,
     /// Write CSV as the paper's matrix, without a header
     #[arg(long)]

@@ -59,7 +59,8 @@ impl Summary {
         if let Some(Levels { floor, threshold, .. }) = levels {
             writeln!(
                 out,
-                "The floor is at {floor:.1} dB; above the threshold of {threshold:.1} dB a channel counts as jammed."
+                "The floor is at {floor:.1} dB; \
+                 above the threshold of {threshold:.1} dB a channel counts as jammed."
             )?;
         }
         writeln!(out, "\n{:18}{:>9}{:>8}", "verdict", "slots", "share")?;
@@ -77,7 +78,8 @@ impl Summary {
         let caveats = [
             (
                 levels.is_some_and(|levels| levels.faint_carrier),
-                "A wide, steady carrier below the threshold also counted as jamming. A receiver whose gain\npeaks mid-band looks the same; --threshold leaves it out.",
+                "A wide, steady carrier below the threshold also counted as jamming. A receiver\n\
+                 whose gain peaks mid-band looks the same; --threshold leaves it out.",
             ),
             (
                 slots < 2 * Episodes::SETTLED as u64,
@@ -85,11 +87,13 @@ impl Summary {
             ),
             (
                 idle && levels.is_some(),
-                "Little or nothing stands out from the floor. A band that is jammed evenly and throughout\nlooks the same; only --threshold can tell the two apart.",
+                "Little or nothing stands out from the floor. A band that is jammed evenly and\n\
+                 throughout looks the same; only --threshold can tell the two apart.",
             ),
             (
                 !has_users && levels.is_some(),
-                "Without --schedule, reactive policies could not be checked, and the network's own traffic\ncounts as interference.",
+                "Without --schedule, reactive policies could not be checked, and the network's\n\
+                 own traffic counts as interference.",
             ),
             (
                 !has_users && levels.is_none(),
@@ -97,7 +101,8 @@ impl Summary {
             ),
             (
                 self.sending > 0 && self.watched == 0,
-                "The network's own channels were never observed, so a fast reactive jammer would not show,\nand a quiet band is unknown. A schedule's `delivered` column would tell.",
+                "The network's own channels were never observed, so a fast reactive jammer\n\
+                 would not show, and a quiet band is unknown. A `delivered` column would tell.",
             ),
             (
                 self.is_builtin && !TRAINED_BANDS.contains(&labels.len()),

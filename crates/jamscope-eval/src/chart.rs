@@ -128,6 +128,17 @@ impl Chart {
 }
 
 impl Line {
+    /// The mean and its interval at each x, from that x's independent samples.
+    pub fn over_runs(
+        panel: &str,
+        name: &str,
+        stroke: Stroke,
+        samples: impl IntoIterator<Item = (f64, impl IntoIterator<Item = f64>)>,
+    ) -> Self {
+        let points = samples.into_iter().map(|(x, runs)| (x, Interval::of(runs))).collect();
+        Self { panel: panel.into(), name: name.into(), stroke, points }
+    }
+
     fn plots(&self, (colour, style): (&str, LineStyle)) -> Vec<Plot> {
         let known = || self.points.iter().filter(|(_, y)| y.mean.is_finite());
         let data = || known().map(|(x, y)| (*x, 100.0 * y.mean));

@@ -37,7 +37,7 @@ impl Confusion {
     }
 
     /// Adds another's counts, matching classes by name.
-    pub fn merge(&mut self, other: &Self) {
+    pub(crate) fn merge(&mut self, other: &Self) {
         let indices: Vec<_> = other.classes.iter().map(|name| self.class(name)).collect();
         for (&truth, row) in indices.iter().zip(&other.counts) {
             indices

@@ -112,7 +112,8 @@ impl Canvas {
         self.0.add(Primitive::Text {
             x,
             y,
-            content: text.into(),
+            // XML cannot hold control characters, even escaped, and kuva reads `$...$` as maths.
+            content: text.replace(char::is_control, "\u{fffd}").replace('$', "\\$"),
             size,
             anchor,
             rotate: None,

@@ -52,7 +52,7 @@ impl Score {
     }
 
     /// Adds the score of another trace.
-    pub fn merge(&mut self, other: &Self) {
+    fn merge(&mut self, other: &Self) {
         self.confusion.merge(&other.confusion);
         self.unknown += other.unknown;
         self.changes += other.changes;

@@ -184,7 +184,11 @@ fn cover<S: Simd, const ROWS: usize, const FIXED: bool>(
                     let out = &mut out.row_mut(i, w.width)[column..][..$columns];
                     for (j, sum) in sums.into_iter().enumerate() {
                         let base = base[j].load(simd);
-                        out[j].store(if FIXED { fixed::widen(sum, scales[column + j].load(simd), base) } else { base + sum });
+                        out[j].store(if FIXED {
+                            fixed::widen(sum, scales[column + j].load(simd), base)
+                        } else {
+                            base + sum
+                        });
                     }
                 }
                 column += $columns;

@@ -119,6 +119,39 @@ fn advice_respects_the_allowed_channels() {
 }
 
 #[test]
+fn advice_without_user_columns_stays_on_a_channel_that_is_clear() {
+    let scratch = Scratch::new();
+    scratch.write("c.csv", capture());
+    let rows = scratch.run("advise c.csv --format csv");
+    let chosen = &column(&rows, 2)[130..];
+    assert!(chosen.iter().all(|channel| channel == &chosen[0]), "{chosen:?}");
+    assert!(scratch.run("advise c.csv").contains(&format!("use next: {}\n", chosen[0])));
+}
+
+#[test]
+fn a_users_labels_stay_text() {
+    let scratch = Scratch::new();
+    let header = "jammer_=1+1,jammer_@x,\"jammer_<b>\"\"$a$\u{1}\",policy\n";
+    scratch.write("t.csv", header.to_owned() + &"1,0,0,=cmd()\n0,1,1,+x\n".repeat(50));
+    scratch.run("train t.csv --batches 20 -o m");
+    for command in ["recognize", "advise", "evaluate"] {
+        let table = scratch.run(&format!("{command} t.csv --model m --format csv"));
+        assert!(table.contains("=cmd()"), "{table}");
+        assert!(
+            !table
+                .split([',', '\n'])
+                .any(|cell| cell.trim_matches('"').starts_with(['=', '+', '@']))
+        );
+    }
+    let lines = scratch.run("advise t.csv --model m --format jsonl");
+    let first: serde_json::Value = serde_json::from_str(lines.lines().next().unwrap()).unwrap();
+    assert_eq!(first["map"], serde_json::json!(["=1+1", "@x", "<b>\"$a$\u{1}"]));
+    scratch.run("recognize t.csv --plot t.svg");
+    let svg = String::from_utf8(scratch.read("t.svg")).unwrap();
+    assert!(svg.contains("&lt;b&gt;") && svg.contains("$a$") && !svg.contains('\u{1}'));
+}
+
+#[test]
 fn a_live_input_is_answered_slot_by_slot() {
     for command in ["recognize", "advise"] {
         let scratch = Scratch::new();

@@ -2,6 +2,8 @@
 
 mod commands;
 mod failures;
+#[cfg(target_os = "linux")]
+mod limits;
 mod recordings;
 
 use std::path::PathBuf;
