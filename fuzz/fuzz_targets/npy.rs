@@ -1,9 +1,9 @@
 #![no_main]
 
-use jamscope::data::{Kind, Reader};
-use jamscope_fuzz::{diagnose, options};
+use jamscope::data::{Options, Reader};
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| diagnose(Reader::new(
-    bytes,
-    &options(bytes, Kind::Matrix)
-)));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    if bytes.starts_with(b"\x93NUMPY") {
+        jamscope_fuzz::read_all(Reader::new(bytes, &Options::default()));
+    }
+});

@@ -1,9 +1,9 @@
 #![no_main]
 
 use jamscope::data::{Kind, Reader};
-use jamscope_fuzz::{diagnose, options};
+use jamscope_fuzz::{options, read_all};
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| diagnose(Reader::new(
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| read_all(Reader::new(
     bytes,
     &options(bytes, Kind::Power)
 )));

@@ -11,5 +11,5 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, bytes).unwrap();
     let options = Options { schedule: Some(file.path().into()), ..Options::default() };
-    jamscope_fuzz::diagnose(Reader::new(RECORDINGS[bytes.len() % 2], &options));
+    jamscope_fuzz::read_all(Reader::new(RECORDINGS[bytes.len() % 2], &options));
 });

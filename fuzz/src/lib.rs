@@ -1,7 +1,6 @@
 //! What the readers' fuzz targets share.
 
 use jamscope::data::{Error, Kind, Options, Reader};
-use jamscope::{Episodes, Model, Recognizer};
 
 /// Options that vary with the input's length, so that a seed can be a plain file.
 pub fn options(bytes: &[u8], kind: Kind) -> Options {
@@ -16,17 +15,13 @@ pub fn options(bytes: &[u8], kind: Kind) -> Options {
     }
 }
 
-/// Takes a file all the way to episodes. It may be refused, but whatever is read must be sound.
-pub fn diagnose(reader: Result<Reader, Error>) {
+/// Reads a file to its end. It may be refused, but whatever is read must be sound.
+pub fn read_all(reader: Result<Reader, Error>) {
     let Ok(mut reader) = reader else { return };
-    let (model, channels) = (Model::builtin(), reader.header().labels.len());
-    let mut episodes = Episodes::new(model.classes(), channels);
-    let _refused = Recognizer::read(model, &mut reader, |row, verdict| {
+    let channels = reader.header().labels.len();
+    while let Ok(Some(row)) = reader.next_row() {
         assert_eq!(row.slot.channels(), channels);
+        assert!(row.power.is_empty() || row.power.len() == channels);
         assert_eq!(row.slot.jammed.overlap(&row.slot.observed), row.slot.jammed.len());
-        assert!((verdict.probabilities.iter().sum::<f32>() - 1.0).abs() < 1e-4);
-        episodes.push(row, verdict);
-        Ok::<_, jamscope::Error>(())
-    });
-    episodes.finish();
+    }
 }

@@ -2,7 +2,7 @@ use std::io::{Write, stdout};
 
 use anyhow::{Context, Result, ensure};
 use jamscope::Model;
-use jamscope::data::{Kind, Reader, inert};
+use jamscope::data::{Hertz, Kind, Reader, inert};
 use jamscope::defence::{ChannelMap, Choice, Defender, Request};
 use jamscope::sim::ChannelSet;
 use jamscope::sim::policy::Idle;
@@ -61,10 +61,14 @@ impl<'a, List> Advice<'a, List> {
     ) -> Self {
         let risky = defender.risk().iter().enumerate().filter(|(_, risk)| **risk >= RISKY);
         let mut avoid = ChannelSet::of(choice.channels.band(), risky.map(|(channel, _)| channel));
+        let mut reason = defender.reason();
+        if avoid.overlap(&choice.channels) > 0 {
+            reason += "; too few allowed channels are clear, so a risky one must be used";
+        }
         avoid -= &choice.channels;
         let [r#use, avoid, decoys, map] =
             [&choice.channels, &avoid, &choice.decoys, map.channels()].map(list);
-        Self { slot, policy, r#use, avoid, decoys, map, reason: defender.reason() }
+        Self { slot, policy, r#use, avoid, decoys, map, reason }
     }
 }
 
@@ -80,7 +84,8 @@ impl Args {
         let (labels, allowed) = (&header.labels, allowed(&self.allow, &header.labels)?);
         let request = Request { allowed: allowed.clone(), users: self.users, decoys: self.decoys };
         let mut defender = Defender::new(model, request, self.seed.root())?;
-        let mut map = ChannelMap::new(allowed, self.min_channels.max(self.users))?;
+        let minimum = self.min_channels.max(self.users);
+        let mut map = ChannelMap::new(allowed, minimum)?;
 
         let named = |set: &ChannelSet| {
             set.iter().map(|channel| labels[channel].as_str()).collect::<Vec<_>>()
@@ -117,7 +122,7 @@ impl Args {
             let unit = if header.kind == Kind::Sweep { " (MHz)" } else { "" };
             summary(
                 &Advice::new(slot, &policy, (&defender, &choice), &map, |set| listed(set, labels)),
-                &map,
+                (&map, minimum),
                 unit,
             )?;
             if !header.has_users {
@@ -128,7 +133,11 @@ impl Args {
     }
 }
 
-fn summary(advice: &Advice<String>, map: &ChannelMap, unit: &str) -> Result<()> {
+fn summary(
+    advice: &Advice<String>,
+    (map, minimum): (&ChannelMap, usize),
+    unit: &str,
+) -> Result<()> {
     let Advice { slot, policy, r#use, avoid, decoys, map: allowed, reason } = advice;
     let mut out = stdout().lock();
     writeln!(out, "After slot {slot} the verdict is {policy}: {reason}.\n")?;
@@ -147,6 +156,8 @@ fn summary(advice: &Advice<String>, map: &ChannelMap, unit: &str) -> Result<()> 
         )
     } else if *policy == Idle::NAME {
         writeln!(out, "No channel needs to be left out.")
+    } else if map.channels().len() == minimum {
+        writeln!(out, "A map cannot help here: it may not be made any smaller.")
     } else {
         writeln!(
             out,
@@ -165,8 +176,12 @@ fn allowed(items: &[String], labels: &[String]) -> Result<ChannelSet> {
         }
         let absent = || format!("--allow names {item}, and there is no such channel");
         let (low, high) = item.split_once(['-', ':']).unwrap_or((item, item));
-        let range = low.trim().parse::<f64>().ok().with_context(absent)?
-            ..=high.trim().parse().ok().with_context(absent)?;
+        // A sweep log's labels are in MHz.
+        let number = |text: &str| {
+            let in_mhz = || text.parse().ok().map(|Hertz(hz)| hz.round() / 1e6);
+            text.trim().parse().ok().or_else(in_mhz).with_context(absent)
+        };
+        let range = number(low)?..=number(high)?;
         let mut within = (0..labels.len())
             .filter(|&c| labels[c].parse().is_ok_and(|label| range.contains(&label)))
             .peekable();

@@ -45,6 +45,10 @@ impl Args {
         // Runs of one scenario are alike and independent, as a user's files need not be.
         let runs = scores.iter().filter(|_| self.traces.is_empty());
         let total: Score = scores.iter().collect();
+        let mut truths = total.confusion.classes().iter();
+        if let Some(name) = truths.find(|name| !model.classes().contains(name)) {
+            eprintln!("note: the model has no class {name:?}, so those slots all count as wrong");
+        }
         let accuracy = Interval {
             mean: total.confusion.accuracy(),
             ..Interval::of(runs.map(|score| score.confusion.accuracy()))

@@ -2,6 +2,7 @@
 
 mod advise;
 mod args;
+mod caveats;
 mod defend;
 mod encode;
 mod evaluate;

@@ -75,8 +75,12 @@ pub enum Cause {
     Ragged { found: usize, expected: usize },
     #[error("{column} is {text:?}, which is not {expected}")]
     Cell { column: String, text: String, expected: &'static str },
-    #[error("the slots count down; sort the rows from first to last")]
-    Reversed,
+    #[error("the slots are out of order; sort the rows from first to last")]
+    Disordered,
+    #[error(
+        "every power is from 0 to 1, which does not look like dB; convert, or give a threshold"
+    )]
+    NotDecibels,
     #[error("the .npy array {0}")]
     Npy(String),
     #[error("the frequency plan changes here, to {0}; split the file at this line")]

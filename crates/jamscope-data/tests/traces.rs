@@ -172,7 +172,9 @@ fn bad_files_name_the_line_and_the_cause() {
         (CLEAN.replace("jammer_12", "jammer_11").into(), "two columns are both channel 11"),
         (CLEAN.replace("policy", "jammer_on").into(), "jammer_on is not numbered"),
         (format!("{CLEAN}Total,,,,,\n").into(), "line 5: the first cell is \"Total\""),
-        ("slot,jammer_1\n3,0\n2,1\n1,0\n".into(), "line 4: the slots count down"),
+        ("slot,jammer_1\n3,0\n2,1\n1,0\n".into(), "line 4: the slots are out of order"),
+        ("slot,jammer_1\n1,0\n10,1\n100,0\n11,0\n".into(), "line 5: the slots are out of order"),
+        ("slot,1,2\n0,3e-10,2e-7\n".into(), "does not look like dB"),
         ("1,0,7,1,3\n".into(), "line 1: column 3 is \"7\""),
         ("-90.5,-91,-40\n-90,-91,-40\n".into(), "these look like powers"),
         ("slot,1,2\n0,-90,loud\n".into(), "line 2: channel 2 is \"loud\""),
@@ -224,8 +226,8 @@ fn a_failed_write_leaves_the_old_file_and_nothing_else() {
 #[test]
 fn a_power_table_that_could_be_misread_is_refused() {
     for (text, cause) in [
-        ("slot,ch1,ch2\n0,23,45\n1,24,40\n", "line 2: a power table needs a header"),
-        ("time,1 MHz,2 MHz,3 MHz\n10:00,23,45,50\n", "line 2: a power table needs a header"),
+        ("slot,ch1,ch2\n0,23,45\n1,24,40\n", "must label its channels with plain numbers"),
+        ("time,1 MHz,2 MHz,3 MHz\n10:00,23,45,50\n", "must label its channels with plain numbers"),
         ("slot,about 11,12,13\n0,-90,-91,-40\n", "\"about 11\" is not a plain number"),
         ("time,11,12\n10:00,-90,-91\nTotal,-90,-91\n", "line 3: the first cell is \"Total\""),
     ] {

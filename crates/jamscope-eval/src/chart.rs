@@ -76,7 +76,7 @@ impl Chart {
     pub fn draw(&self) -> Picture {
         let (panels, names) = (self.distinct(|line| &line.panel), self.distinct(|line| &line.name));
         let look = |line: &Line| match line.stroke {
-            Stroke::Limit => ("#000000", LineStyle::Dashed),
+            Stroke::Limit => ("#000000", LineStyle::Custom("9 7".into())),
             Stroke::Measured => (
                 COLOURS[names.iter().take_while(|first| first.name != line.name).count()
                     % COLOURS.len()],
@@ -110,14 +110,15 @@ impl Chart {
         let figure = Figure::new(panels.len().div_ceil(columns).max(1), columns)
             .with_cell_size(430.0, 320.0)
             .with_spacing(4.0);
-        Picture(
-            figure
-                .with_plots(plots)
-                .with_layouts(layouts)
-                .with_shared_legend()
-                .with_shared_legend_entries(names.iter().map(entry).collect())
-                .render(),
-        )
+        let mut scene = figure
+            .with_plots(plots)
+            .with_layouts(layouts)
+            .with_shared_legend()
+            .with_shared_legend_entries(names.iter().map(entry).collect())
+            .render();
+        // kuva leaves no margin beside the legend.
+        scene.width += 12.0;
+        Picture(scene)
     }
 
     /// The first line with each value of a field.

@@ -148,11 +148,11 @@ impl Waterfall {
         means.sort_by(f32::total_cmp);
         let quantile =
             |q: f32| means.get((q * means.len() as f32) as usize).copied().unwrap_or(0.0);
-        // Power spans at least 15 dB, so that noise alone looks flat.
+        // The scale fits the means, but spans enough that noise alone looks flat.
         let (low, high) = if self.has_power() {
             (quantile(0.02), quantile(0.999).max(quantile(0.02) + 15.0))
         } else {
-            (0.0, 1.0)
+            (0.0, means.last().map_or(1.0, |most| most.max(0.1)))
         };
         let shade = |level: f32| {
             let viridis = ColorMap::Viridis
@@ -197,7 +197,7 @@ impl Waterfall {
         let ends = if self.has_power() {
             [high, low].map(|db| format!("{db:.0} dB"))
         } else {
-            ["jammed", "free"].map(String::from)
+            [format!("{:.0}% jammed", 100.0 * high).replace("100% ", ""), "free".into()]
         };
         canvas.text([key + 20.0, top + 10.0], &ends[0], 12, TextAnchor::Start);
         canvas.text([key + 20.0, top + 120.0], &ends[1], 12, TextAnchor::Start);

@@ -255,3 +255,28 @@ fn a_faint_hump_is_a_carrier_but_an_uneven_floor_is_not() {
         }
     }
 }
+
+#[test]
+fn dropouts_and_low_band_edges_are_not_the_floor() {
+    let quiet = table(300, 16, NOISES[0], |_, _| 0.0);
+    let (header, rows) = quiet.split_once('\n').unwrap();
+    let starting = format!("{header}\n{}{rows}", format!("0{}\n", ",-128".repeat(16)).repeat(3));
+    let edged = table(300, 16, NOISES[0], |_, channel| if channel % 15 == 0 { 0.0 } else { 9.0 });
+    for capture in [starting, edged] {
+        for diagnosis in diagnose(&capture, None).unwrap() {
+            assert_eq!(diagnosis.policies(), ["idle"]);
+        }
+    }
+}
+
+#[test]
+fn a_schedule_that_is_one_slot_late_is_refused() {
+    let (capture, schedule) = network("idle", 100, NOISES[0]);
+    let transmissions = schedule.lines().skip(1).take(190).map(|line| {
+        let (slot, rest) = line.split_once(',').unwrap();
+        format!("{},{rest}\n", slot.parse::<u32>().unwrap() + 1)
+    });
+    let late = "slot,channel,delivered\n".to_owned() + &transmissions.collect::<String>();
+    let refusal = diagnose(&capture, Some(&late)).err().unwrap().to_string();
+    assert!(refusal.contains("one slot before it says"), "{refusal}");
+}

@@ -102,6 +102,23 @@ fn the_summary_speaks_in_the_recordings_own_terms() {
 }
 
 #[test]
+fn the_summary_warns_of_what_may_mislead() {
+    let scratch = Scratch::new();
+    scratch.write("c.csv", capture());
+    scratch.write("half.csv", "slot,channel\n0,11\n99,12\n");
+    assert!(scratch.run("recognize c.csv --schedule half.csv").contains("covers only part"));
+    scratch.write("gaps.csv", "slot,jammer_1\n0,0\n1,0\n5,0\n");
+    assert!(scratch.run("recognize gaps.csv").contains("numbers have gaps"));
+
+    let fallen = format!("1,2,3\n{}{}", "-60,-61,-60\n".repeat(50), "-90,-91,-90\n".repeat(50));
+    scratch.write("fallen.csv", fallen);
+    let input = std::fs::File::open(scratch.path("fallen.csv")).unwrap();
+    let live = scratch.command("recognize -").stdin(input).output().unwrap();
+    assert!(String::from_utf8(live.stdout).unwrap().contains("The floor was once"));
+    assert!(!scratch.run("recognize fallen.csv").contains("The floor was once"));
+}
+
+#[test]
 fn advice_respects_the_allowed_channels() {
     let scratch = Scratch::new();
     scratch.write("c.csv", capture());
@@ -111,6 +128,8 @@ fn advice_respects_the_allowed_channels() {
     {
         assert!(advice.contains(expected), "{advice}");
     }
+    let cornered = scratch.run("advise c.csv --allow 15M-16M");
+    assert!(cornered.contains("a risky one must be used"), "{cornered}");
     let rows = scratch.run("advise c.csv --min-channels 15 --format csv");
     assert_eq!(column(&rows, 3)[50], "17 18", "where the sweep goes in slot 51");
     assert!(column(&rows, 5).iter().all(|map| map.split(' ').count() >= 15));

@@ -1,6 +1,7 @@
 //! From power to jammed, free or unobserved.
 
 use std::collections::VecDeque;
+use std::ops::Range;
 
 use super::hump::{self, Hump};
 use super::leakage::Leakage;
@@ -32,6 +33,7 @@ pub(crate) struct Occupancy<'a> {
     leakage: Leakage,
     hump: Hump,
     saw_hump: bool,
+    highest_floor: f32,
     judged: usize,
     slots: usize,
     next_revision: usize,
@@ -63,9 +65,10 @@ impl<'a> Occupancy<'a> {
             leakage: Leakage::default(),
             hump: Hump::new(channels),
             saw_hump: false,
+            highest_floor: f32::MIN,
             judged: 0,
             slots: 0,
-            next_revision: WARM_UP / 2,
+            next_revision: WARM_UP * 3 / 4,
         }
     }
 
@@ -86,7 +89,10 @@ impl<'a> Occupancy<'a> {
         let threshold = self.threshold();
         let high = unused(row).filter(|&(_, db)| db > threshold).count();
         if 10 * high < 9 * unused(row).count() || self.given.is_some() {
-            unused(row).for_each(|(_, db)| self.histogram.add(db));
+            let inner = within_roll_off(&row.power);
+            unused(row)
+                .filter(|(channel, _)| inner.contains(channel))
+                .for_each(|(_, db)| self.histogram.add(db));
         }
         self.slots += 1;
         if self.slots >= self.next_revision {
@@ -96,7 +102,7 @@ impl<'a> Occupancy<'a> {
     }
 
     fn revise(&mut self) {
-        self.levels = self.histogram.levels();
+        self.levels = self.histogram.levels(self.channels);
         self.leakage.revise();
         self.next_revision = self.slots + (self.slots / 8).clamp(4, REVISE_EVERY);
     }
@@ -108,7 +114,7 @@ impl<'a> Occupancy<'a> {
         }
     }
 
-    fn read_ahead(&mut self) {
+    fn read_ahead(&mut self) -> Result<(), Error> {
         for _ in 0..std::mem::take(&mut self.look_ahead) {
             let mut row = Row::new(self.channels);
             match self.take(&mut row) {
@@ -124,6 +130,12 @@ impl<'a> Occupancy<'a> {
         self.ahead.iter().for_each(|row| Self::learn_leakage(&mut self.leakage, row, threshold));
         self.leakage.revise();
         self.ahead.iter().take(hump::MEMORY).for_each(|row| self.hump.add(quiet(row, threshold)));
+
+        let rows = self.ahead.make_contiguous();
+        if self.given.is_none() && is_not_in_db(rows) {
+            return Err(Cause::NotDecibels.into());
+        }
+        self.schedule.as_ref().map_or(Ok(()), |schedule| schedule.check_not_late(rows, threshold))
     }
 
     /// Decides the channels that the network was not using.
@@ -141,6 +153,7 @@ impl<'a> Occupancy<'a> {
             }
         }
         self.judged += 1;
+        self.highest_floor = self.highest_floor.max(self.levels.map_or(f32::MIN, |now| now.floor));
         for (channel, &db) in row.power.iter().enumerate() {
             if !row.slot.users.contains(channel) {
                 let high =
@@ -162,6 +175,20 @@ fn unused(row: &Row) -> impl Iterator<Item = (usize, f32)> {
     cells.filter(|&(channel, db)| !db.is_nan() && !row.slot.users.contains(channel))
 }
 
+/// All channels but the outermost, if power falls off at both edges as a receiver's gain does.
+fn within_roll_off(power: &[f32]) -> Range<usize> {
+    let (edge, last) = ((power.len() + 4) / 16, power.len() - 1);
+    let falls = power[0] + 3.0 < power[edge] && power[last] + 3.0 < power[last - edge];
+    if falls { edge..power.len() - edge } else { 0..power.len() }
+}
+
+/// Whether the powers vary, and yet all lie from 0 to 1, as bits and milliwatts do.
+fn is_not_in_db(rows: &[Row]) -> bool {
+    let mut powers = rows.iter().flat_map(|row| &row.power).filter(|power| !power.is_nan());
+    let first = powers.clone().next();
+    powers.clone().all(|power| (0.0..=1.0).contains(power)) && powers.any(|p| Some(p) != first)
+}
+
 fn quiet(row: &Row, threshold: f32) -> impl Iterator<Item = (usize, f32)> {
     unused(row).filter(move |&(_, db)| db.is_finite() && db <= threshold)
 }
@@ -169,7 +196,7 @@ fn quiet(row: &Row, threshold: f32) -> impl Iterator<Item = (usize, f32)> {
 impl Source for Occupancy<'_> {
     fn read(&mut self, row: &mut Row) -> Result<bool, Error> {
         if self.look_ahead > 0 {
-            self.read_ahead();
+            self.read_ahead()?;
         }
         // Verdicts under a schedule that is known not to fit would only mislead.
         let misfit = |error: &Error| matches!(*error.cause, Cause::Schedule(_));
@@ -197,6 +224,7 @@ impl Source for Occupancy<'_> {
         self.levels.map(|levels| Levels {
             threshold: self.threshold(),
             faint_carrier: self.saw_hump,
+            highest_floor: self.highest_floor.max(levels.floor),
             ..levels
         })
     }

@@ -63,6 +63,25 @@ impl Schedule {
         }
     }
 
+    /// Checks that the network's signal does not show a slot before it is due. A slot after it is
+    /// due, it could be a delayed reaction.
+    pub(super) fn check_not_late(&self, rows: &[Row], threshold: f32) -> Result<(), Error> {
+        let (mut sent, mut early, mut on_time) = (0, 0, 0);
+        for [before, row] in rows.array_windows() {
+            for channel in row.slot.users.iter().filter(|&c| !before.slot.users.contains(c)) {
+                sent += 1;
+                early += usize::from(before.power[channel] > threshold);
+                on_time += usize::from(row.power[channel] > threshold);
+            }
+        }
+        if sent >= 12 && 10 * early >= 9 * sent && 2 * on_time < sent {
+            let text =
+                "its transmissions show one slot before it says; number them as the recording does";
+            return Err(Error::from(Cause::Schedule(text.into())).in_file(&self.path));
+        }
+        Ok(())
+    }
+
     /// Checks, at the recording's end, that no transmission lies outside it. One may fall in a gap.
     pub(super) fn check_lined_up(&self) -> Result<(), Error> {
         let Some((first, last)) = self.recorded else { return Ok(()) };

@@ -56,8 +56,14 @@ fn check_labels(header: &Record, above: &Record, labels: &[f64]) -> Result<(), S
     let whole = labels.iter().all(|label| *label >= 0.0 && label.fract() == 0.0);
     // The real header, if its labels are words, was passed over as a title.
     let named = header.cell(0).first().is_some_and(u8::is_ascii_alphabetic);
-    let under_header = above.filled() == header.filled() && !named;
-    if under_header || !(ordered || whole) {
+    let under_header = above.filled() == header.filled().max(1) && !named;
+    if under_header {
+        let (first, last) = (above.text(0), above.text(above.filled() - 1));
+        return Err(format!(
+            "the header above, from {first:?} to {last:?}, must label its channels with plain numbers"
+        ));
+    }
+    if !(ordered || whole) {
         let needed = "a header whose channel labels are plain numbers, such as 11 or 5180";
         return Err(format!("a power table needs {needed}, and these look like powers"));
     }

@@ -13,6 +13,8 @@ pub struct Levels {
     pub threshold: f32,
     /// Whether a wide, steady carrier below the threshold has been counted as jamming too.
     pub faint_carrier: bool,
+    /// The highest floor that a slot has been judged by.
+    pub highest_floor: f32,
 }
 
 const LOWEST_DB: f32 = -300.0;
@@ -48,13 +50,14 @@ impl Histogram {
         }
     }
 
-    /// The levels, unless there has been no reading.
-    pub(super) fn levels(&self) -> Option<Levels> {
-        // The lowest tenth is passed over: band edges and dropouts are not the floor.
+    /// The levels, unless there has been no reading. A slot gives `per_slot` of those.
+    pub(super) fn levels(&self, per_slot: usize) -> Option<Levels> {
+        // The lowest tenth, or three slots' worth, is passed over: dropouts are not the floor.
+        let passed = (3.0 * per_slot as f32).clamp(0.1 * self.total, 0.25 * self.total);
         let mut below = 0.0;
         let start = self.counts.iter().position(|count| {
             below += count;
-            below > 0.1 * self.total
+            below > passed
         })?;
         let density = self.smoothed();
         let (mut floor, mut half) = (start, start);
@@ -81,6 +84,7 @@ impl Histogram {
             floor: db(floor as f32),
             threshold: db(raised.max(edge as f32)),
             faint_carrier: false,
+            highest_floor: db(floor as f32),
         })
     }
 

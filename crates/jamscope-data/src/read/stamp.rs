@@ -18,6 +18,7 @@ pub(crate) struct Stamps {
     rows: u64,
     /// The last index, and whether it was lower than the one before.
     last: (u64, bool),
+    lowest: Option<u64>,
 }
 
 impl Stamps {
@@ -76,10 +77,12 @@ impl Stamps {
             None if self.times.is_empty() && dated() => row.push_time(record.cell(column)),
             None => {}
         }
-        // One fall is a counter that wraps; two running are rows in the wrong order.
+        // A counter that wraps falls once, and to about its lowest. Rows in the wrong order do not.
+        let lowest = *self.lowest.insert(row.index.min(self.lowest.unwrap_or(u64::MAX)));
         let (last, fell) = self.last;
         self.last = (row.index, row.index < last);
-        if fell && row.index < last { Err(Cause::Reversed) } else { Ok(()) }
+        let wraps = !fell && (row.index - lowest < 8 || !self.named);
+        if row.index < last && !wraps { Err(Cause::Disordered) } else { Ok(()) }
     }
 }
 

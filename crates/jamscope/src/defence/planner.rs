@@ -8,6 +8,7 @@ use super::fast_reactive::SendDecoys;
 use super::sweeping::AvoidSweep;
 use super::{Countermeasure, Stance};
 use crate::Error;
+use crate::sim::policy::{Idle, Random};
 use crate::sim::{self, ChannelSet, Rng, Seed, Slot};
 
 /// The risk that is worth a hop to escape.
@@ -187,10 +188,17 @@ impl Planner {
 
     /// Says what is done about a class and why, to a person.
     pub fn reason(&self, class: Option<usize>) -> String {
-        match class.map(|class| &self.countermeasures[class]) {
-            Some(Some(countermeasure)) => countermeasure.reason(),
-            Some(None) => "no channel is safer than another; stay put".into(),
-            None => "the policy is in doubt; hedge against the likely ones".into(),
+        let Some(class) = class else {
+            return "the policy is in doubt; hedge against the likely ones".into();
+        };
+        match (&self.countermeasures[class], self.classes[class].as_str()) {
+            (Some(countermeasure), _) => countermeasure.reason(),
+            (None, Random::NAME | Idle::NAME) => {
+                "no channel is safer than another; stay put".into()
+            }
+            (None, _) => {
+                "no countermeasure is known for it, so these channels do not evade it".into()
+            }
         }
     }
 }
