@@ -1,7 +1,6 @@
 //! From power to jammed, free or unobserved.
 
 use std::collections::VecDeque;
-use std::ops::Range;
 
 use super::hump::{self, Hump};
 use super::leakage::Leakage;
@@ -14,6 +13,8 @@ use crate::{Cause, Error, Row};
 const WARM_UP: usize = 16;
 /// How far a file is read ahead, in cells and in slots.
 const LOOK_AHEAD: (usize, usize) = (1 << 21, 1 << 15);
+/// The most slots that are too few to show a floor, if all the others lie far above them.
+const DROPOUTS: usize = 3;
 /// The most slots between revisions of the levels. Early on they come sooner.
 const REVISE_EVERY: usize = 256;
 
@@ -68,7 +69,7 @@ impl<'a> Occupancy<'a> {
             highest_floor: f32::MIN,
             judged: 0,
             slots: 0,
-            next_revision: WARM_UP * 3 / 4,
+            next_revision: WARM_UP / 2,
         }
     }
 
@@ -86,13 +87,8 @@ impl<'a> Occupancy<'a> {
             schedule.apply(row);
         }
         // A band that has risen as a whole must not become the floor, however long it stays up.
-        let threshold = self.threshold();
-        let high = unused(row).filter(|&(_, db)| db > threshold).count();
-        if 10 * high < 9 * unused(row).count() || self.given.is_some() {
-            let inner = within_roll_off(&row.power);
-            unused(row)
-                .filter(|(channel, _)| inner.contains(channel))
-                .for_each(|(_, db)| self.histogram.add(db));
+        if !has_risen(row, self.threshold()) || self.given.is_some() {
+            learn_levels(&mut self.histogram, row);
         }
         self.slots += 1;
         if self.slots >= self.next_revision {
@@ -102,7 +98,7 @@ impl<'a> Occupancy<'a> {
     }
 
     fn revise(&mut self) {
-        self.levels = self.histogram.levels(self.channels);
+        self.levels = self.histogram.levels();
         self.leakage.revise();
         self.next_revision = self.slots + (self.slots / 8).clamp(4, REVISE_EVERY);
     }
@@ -126,6 +122,7 @@ impl<'a> Occupancy<'a> {
             }
         }
         self.revise();
+        self.forget_dropouts();
         let threshold = self.threshold();
         self.ahead.iter().for_each(|row| Self::learn_leakage(&mut self.leakage, row, threshold));
         self.leakage.revise();
@@ -136,6 +133,18 @@ impl<'a> Occupancy<'a> {
             return Err(Cause::NotDecibels.into());
         }
         self.schedule.as_ref().map_or(Ok(()), |schedule| schedule.check_not_late(rows, threshold))
+    }
+
+    /// Learns the levels afresh if they rest on a few slots, such as a radio gives as it starts.
+    fn forget_dropouts(&mut self) {
+        let threshold = self.threshold();
+        let risen = || self.ahead.iter().filter(|row| has_risen(row, threshold));
+        let low = self.ahead.len() - risen().count();
+        if self.given.is_none() && low <= DROPOUTS && 4 * low < self.ahead.len() {
+            self.histogram = Histogram::new();
+            risen().for_each(|row| learn_levels(&mut self.histogram, row));
+            self.revise();
+        }
     }
 
     /// Decides the channels that the network was not using.
@@ -175,11 +184,19 @@ fn unused(row: &Row) -> impl Iterator<Item = (usize, f32)> {
     cells.filter(|&(channel, db)| !db.is_nan() && !row.slot.users.contains(channel))
 }
 
-/// All channels but the outermost, if power falls off at both edges as a receiver's gain does.
-fn within_roll_off(power: &[f32]) -> Range<usize> {
-    let (edge, last) = ((power.len() + 4) / 16, power.len() - 1);
+fn has_risen(row: &Row, threshold: f32) -> bool {
+    let high = unused(row).filter(|&(_, db)| db > threshold).count();
+    high > 0 && 10 * high >= 9 * unused(row).count()
+}
+
+/// Leaves out the outermost channels if power falls off at both edges, as a receiver's gain does.
+fn learn_levels(histogram: &mut Histogram, row: &Row) {
+    let (power, edge, last) = (&row.power, (row.power.len() + 4) / 16, row.power.len() - 1);
     let falls = power[0] + 3.0 < power[edge] && power[last] + 3.0 < power[last - edge];
-    if falls { edge..power.len() - edge } else { 0..power.len() }
+    let inner = if falls { edge..=last - edge } else { 0..=last };
+    unused(row)
+        .filter(|(channel, _)| inner.contains(channel))
+        .for_each(|(_, db)| histogram.add(db));
 }
 
 /// Whether the powers vary, and yet all lie from 0 to 1, as bits and milliwatts do.

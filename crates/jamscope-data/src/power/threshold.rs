@@ -50,14 +50,13 @@ impl Histogram {
         }
     }
 
-    /// The levels, unless there has been no reading. A slot gives `per_slot` of those.
-    pub(super) fn levels(&self, per_slot: usize) -> Option<Levels> {
-        // The lowest tenth, or three slots' worth, is passed over: dropouts are not the floor.
-        let passed = (3.0 * per_slot as f32).clamp(0.1 * self.total, 0.25 * self.total);
+    /// The levels, unless there has been no reading.
+    pub(super) fn levels(&self) -> Option<Levels> {
+        // The lowest tenth is passed over: band edges and dropouts are not the floor.
         let mut below = 0.0;
         let start = self.counts.iter().position(|count| {
             below += count;
-            below > passed
+            below > 0.1 * self.total
         })?;
         let density = self.smoothed();
         let (mut floor, mut half) = (start, start);
