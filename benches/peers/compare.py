@@ -70,14 +70,15 @@ def inference(ours: Contender, work: str, hidden: int, size: int) -> dict[str, f
     return times
 
 
-def command_line(ours: Contender, hidden: int, window: int) -> float:
+def command_line(ours: Contender, hidden: int, window: int) -> list[float]:
     """Nanoseconds per verdict for `jamscope recognize`, from a .npy file to its summary."""
     slots, program = 200_000, Path(ours.program).with_name("jamscope")
     ours.time("window", hidden, window, 1)
     run = partial(subprocess.run, cwd=ours.folder, stdout=subprocess.DEVNULL, check=True)
     run([program, "simulate", "--slots", str(slots), "-o", "t.npy"])
-    recognize = partial(run, [program, "recognize", "t.npy", "--model", "model.safetensors"])
-    return min(least_time(recognize) for _ in range(ROUNDS)) / slots
+    recognize = [program, "recognize", "t.npy", "--model", "model.safetensors", "--precision"]
+    runs = [partial(run, [*recognize, mode]) for mode in TOLERANCES]
+    return [min(least_time(run) for _ in range(ROUNDS)) / slots for run in runs]
 
 
 def training(ours: Contender, hidden: int, batch: int) -> tuple[float, float]:
@@ -123,8 +124,9 @@ def main() -> None:
         row("geometric mean", *[""] * 6, *means, "")
         for hidden in args.hidden:
             whole = command_line(ours, hidden, args.window)
-            ratio = f"{fastest['window', hidden] / whole:.2f}x"
-            row("`recognize`, file to summary", hidden, f"{whole:,.0f}", *[""] * 4, ratio, "", "")
+            figures = [f"{value:,.0f}" for value in whole] + [""] * len(PEERS)
+            figures += [f"{fastest['window', hidden] / value:.2f}x" for value in whole]
+            row("`recognize`, file to summary", hidden, *figures, "")
 
         print()
         row("ms per training step", "hidden", "jamscope", "PyTorch", "ratio")

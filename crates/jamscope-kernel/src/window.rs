@@ -89,7 +89,7 @@ impl Window {
         let steps = inputs.rows(shape, probabilities.len());
         // Each piece rereads one window to find its states, which costs under 2% at this length.
         let piece = 64 * len;
-        if steps <= piece {
+        if steps <= piece || rayon::current_num_threads() == 1 {
             return self.run(inputs, probabilities);
         }
         let resume = |at: usize| {

@@ -100,8 +100,10 @@ impl Tally {
             self.longest.1 = self.last.1;
         }
         for (delay, (hits, seen)) in self.reactions.iter_mut().enumerate() {
-            *hits += users.ago(delay).overlap(&slot.jammed);
-            *seen += users.ago(delay).overlap(&slot.observed);
+            for channel in users.ago(delay).iter() {
+                *hits += usize::from(slot.jammed.contains(channel));
+                *seen += usize::from(slot.observed.contains(channel));
+            }
         }
     }
 

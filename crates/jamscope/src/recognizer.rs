@@ -104,8 +104,8 @@ impl Recognizer {
         // Sharing windows among threads takes long batches; otherwise, short ones stay in cache.
         let batch = match model.memory() {
             _ if reader.is_live() => 1,
-            Memory::Window(_) => 1 << 15,
-            Memory::Carried => 1 << 7,
+            Memory::Window(_) if rayon::current_num_threads() > 1 => 1 << 15,
+            _ => 1 << 7,
         };
         let mut rows: Vec<Row> = Vec::new();
         loop {
