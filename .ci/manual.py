@@ -17,7 +17,7 @@ from itertools import zip_longest
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-NUMBER = r"(-?\d+(?:\.\d+)?)"
+NUMBER = r"(-?\d+(?:\.\d+)?(?:e-\d+)?)"
 # These build, install or time things, and take from minutes to an hour.
 SLOW = re.compile(r"cargo (?!run.*--example)|\.ci/|benches/|fuzz/|tar |.*--(builtin|train)\b")
 # There is no radio here, so the simulated capture stands in for one.
@@ -27,14 +27,12 @@ PRELUDE = "set -euo pipefail; rtl_power() { capture; }\n"
 def alike(shown: str, printed: str) -> bool:
     """Words must be equal, and numbers close: their last digits differ between processors."""
     parts = zip_longest(*(re.split(NUMBER, " ".join(line.split())) for line in (shown, printed)))
+    # A closed loop carries such a difference forward, and so draws another sample.
+    slack = 0.6 if "±" in shown else 0.021
     return all(
-        a == b or (i % 2 == 1 and a and b and abs(float(a) - float(b)) <= slack(a))
+        a == b or (i % 2 == 1 and a and b and abs(float(a) - float(b)) <= slack)
         for i, (a, b) in enumerate(parts)
     )
-
-
-def slack(number: str) -> float:
-    return 0.02 + 0.005 * min(abs(float(number)), 100)
 
 
 def run(command: str, shown: list[str]) -> None:
