@@ -19,7 +19,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 NUMBER = r"(-?\d+(?:\.\d+)?(?:e-\d+)?)"
 # These build, install or time things, and take from minutes to an hour.
-SLOW = re.compile(r"cargo (?!run.*--example)|\.ci/|benches/|fuzz/|tar |.*--(builtin|train)\b")
+SLOW = re.compile(r".*cargo (?!run.*--example)|\.ci/|benches/|fuzz/|tar |.*--(builtin|train)\b")
 # There is no radio here, so the simulated capture stands in for one.
 PRELUDE = "set -euo pipefail; rtl_power() { capture; }\n"
 
@@ -36,7 +36,7 @@ def alike(shown: str, printed: str) -> bool:
 
 
 def run(command: str, shown: list[str]) -> None:
-    if SLOW.match(command):
+    if not command or SLOW.match(command):
         return
     command = re.sub(r"cargo run (?:--release )?--example (\S+)( --(?= ))?", r"\1", command)
     command = re.sub(r"--runs \d+", "--runs 1", command)
