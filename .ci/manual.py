@@ -39,7 +39,7 @@ def run(command: str, shown: list[str]) -> None:
     if not command or SLOW.match(command):
         return
     command = re.sub(r"cargo run (?:--release )?--example (\S+)( --(?= ))?", r"\1", command)
-    command = re.sub(r"--runs \d+", "--runs 1", command)
+    command = re.sub(r"--runs 100?\b", "--runs 1", command)
     print("$", command, flush=True)
     printed = subprocess.check_output(["bash", "-c", PRELUDE + command], text=True)
     lines = iter(printed.splitlines())
