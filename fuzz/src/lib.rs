@@ -5,7 +5,7 @@ use jamscope::data::{Error, Kind, Options, Reader};
 /// Options that vary with the input's length, so that a seed can be a plain file.
 pub fn options(bytes: &[u8], kind: Kind) -> Options {
     let bit = |place: usize| bytes.len() >> place & 1 == 1;
-    let (power, sweep) = (matches!(kind, Kind::Power | Kind::Sweep), kind == Kind::Sweep);
+    let (power, sweep) = (kind.has_power(), kind == Kind::Sweep);
     Options {
         kind: bit(0).then_some(kind),
         threshold: (power && bit(1)).then_some(-50.0),

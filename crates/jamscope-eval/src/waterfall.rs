@@ -73,7 +73,7 @@ impl Waterfall {
     }
 
     fn has_power(&self) -> bool {
-        matches!(self.header.kind, Kind::Power | Kind::Sweep)
+        self.header.kind.has_power()
     }
 
     /// A cell's mean power in dB, or its share of jammed slots.

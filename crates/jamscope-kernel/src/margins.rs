@@ -13,7 +13,6 @@ use crate::network::Layers;
 pub(crate) struct Margins {
     padded: Grid,
     pub projected: Grid,
-    pub logits: Grid,
     /// For each eight rows and each class, their logits.
     by_class: Vec<[f32; 8]>,
 }
@@ -23,7 +22,6 @@ impl Margins {
         Self {
             padded: Grid::zeros(GROUP, blocks(layers.shape.inputs())),
             projected: Grid::zeros(GROUP, layers.input.width()),
-            logits: Grid::zeros(GROUP, layers.head.width()),
             by_class: vec![[0.0; 8]; GROUP / 8 * layers.shape.classes()],
         }
     }

@@ -55,6 +55,7 @@ impl Tape {
         self.prepare(network, rows / batch, batch);
 
         let mut margins = Margins::new(layers);
+        let mut padded_logits = Grid::zeros(GROUP, layers.head.width());
         let sequences = self.frames.chunks_mut(self.steps + 1);
         for (group, frames) in even_ranges(batch, GROUP).zip(sequences) {
             let (first, rows) = (group.start, group.len());
@@ -68,9 +69,9 @@ impl Tape {
                     margins.project(simd, layers, inputs, now);
                     let (x, next) = (margins.projected.at(0), state.at_mut(0));
                     cell::forward(simd, layers, Step { rows, zeros: 0, x, h, next }, gates);
-                    layers.head.multiply(simd, rows, state.at(0), margins.logits.at_mut(0));
+                    layers.head.multiply(simd, rows, state.at(0), padded_logits.at_mut(0));
                 });
-                margins.logits.scatter(logits, classes, now);
+                padded_logits.scatter(logits, classes, now);
             }
             frames[self.steps].state.scatter(states, hidden, group);
         }

@@ -43,6 +43,11 @@ impl Kind {
     const ANY: &str = "a trace (with jammer_ columns), a paper matrix, \
                        a power table (with numbered columns) or a sweep log";
 
+    /// Whether its cells are powers, and not bits.
+    pub fn has_power(self) -> bool {
+        matches!(self, Self::Power | Self::Sweep)
+    }
+
     fn described(self) -> &'static str {
         match self {
             Self::Trace => "a trace",
@@ -105,7 +110,7 @@ pub struct Options {
 impl Options {
     /// Refuses an option that would be ignored.
     fn check(&self, kind: Kind) -> Result<(), Cause> {
-        let (power, sweep) = (matches!(kind, Kind::Power | Kind::Sweep), kind == Kind::Sweep);
+        let (power, sweep) = (kind.has_power(), kind == Kind::Sweep);
         let ignored = [
             ("a threshold", self.threshold.is_some() && !power),
             ("a schedule", self.schedule.is_some() && !power),
