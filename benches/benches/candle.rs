@@ -36,10 +36,8 @@ fn forms(c: &mut Criterion) {
             if backend.form() == Form::Composed {
                 // It resets after the product, which costs the same; it has no head.
                 let zeros = VarBuilder::zeros(DType::F32, &device);
-                let (baseline, x) = (
-                    candle_nn::gru(24, hidden, GRUConfig::default(), zeros).unwrap(),
-                    x.transpose(0, 1).unwrap(),
-                );
+                let baseline = candle_nn::gru(24, hidden, GRUConfig::default(), zeros).unwrap();
+                let x = x.transpose(0, 1).unwrap();
                 group.bench_function(format!("candle_nn forward/{hidden}/batch {size}"), |b| {
                     b.iter(|| (baseline.seq(&x).unwrap(), device.synchronize()))
                 });

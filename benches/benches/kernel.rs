@@ -13,7 +13,8 @@ fn network(hidden: usize) -> Network {
 }
 
 fn uses(c: &mut Criterion) {
-    let (words, mut p) = (bits(SLOTS), vec![0.0; 5 * SLOTS]);
+    let words = bits(SLOTS);
+    let mut p = vec![0.0; 5 * SLOTS];
     let mut group = c.benchmark_group("kernel");
     group.throughput(Throughput::Elements(SLOTS as u64)).sample_size(20);
     for hidden in [20, 32, 48, 64, 100, 128] {
@@ -35,7 +36,8 @@ fn uses(c: &mut Criterion) {
         }
     }
     for (name, word) in [("idle", 0), ("constant", words[0])] {
-        let (mut stream, words) = (Stream::new(&network(64)), vec![word; SLOTS]);
+        let mut stream = Stream::new(&network(64));
+        let words = vec![word; SLOTS];
         group.bench_function(format!("stream of {name} input/64"), |b| {
             b.iter(|| stream.run(Inputs::Bits(&words), &mut p))
         });
@@ -44,9 +46,10 @@ fn uses(c: &mut Criterion) {
 
 fn threads(c: &mut Criterion) {
     const SLOTS: usize = 100_000;
-    let (words, mut p) = (bits(SLOTS), vec![0.0; 5 * SLOTS]);
-    let (mut links, mut window) =
-        (Links::new(&network(64), 1000), Window::new(&network(64), WINDOW).unwrap());
+    let words = bits(SLOTS);
+    let mut p = vec![0.0; 5 * SLOTS];
+    let mut links = Links::new(&network(64), 1000);
+    let mut window = Window::new(&network(64), WINDOW).unwrap();
     let mut group = c.benchmark_group("threads");
     group.throughput(Throughput::Elements(SLOTS as u64)).sample_size(10);
     for threads in [1, 2] {

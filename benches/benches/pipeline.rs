@@ -5,23 +5,27 @@ use std::hint::black_box;
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use jamscope::data::encoding::Relational;
-use jamscope::data::{Encoding, Format, Header, Options, Reader, Writer};
+use jamscope::data::{Encoding, Options, Reader};
 use jamscope::defence::{Defender, Request};
+use jamscope::io::{Format, Writer};
 use jamscope::kernel::{Inputs, Stream, Window};
 use jamscope::sim::{Params, Scenario, Seed, Simulator};
-use jamscope::{Memory, Model, Recognizer};
+use jamscope::{ChannelPlan, LinkRecognizer, Memory, Model, Recognizer};
 use jamscope_benches::{WINDOW, bits, model, trace};
 
 const SLOTS: usize = 2000;
+const LINKS: usize = 100;
 
 fn slot_by_slot(c: &mut Criterion) {
     let mut group = c.benchmark_group("slot");
     group.throughput(Throughput::Elements(SLOTS as u64)).sample_size(20);
-    let (words, slots, mut p) = (bits(SLOTS), trace(12, SLOTS).slots, vec![0.0; 5 * SLOTS]);
+    let words = bits(SLOTS);
+    let slots = trace(12, SLOTS).slots;
+    let mut p = vec![0.0; 5 * SLOTS];
     for hidden in [32, 64] {
         let paper = model(Encoding::Paper, hidden, Memory::Window(WINDOW));
-        let (mut window, mut recognizer) =
-            (Window::new(paper.network(), WINDOW).unwrap(), Recognizer::new(&paper, 12).unwrap());
+        let mut window = Window::new(paper.network(), WINDOW).unwrap();
+        let mut recognizer = Recognizer::new(&paper, 12).unwrap();
         group.bench_function(format!("paper kernel/{hidden}"), |b| {
             b.iter(|| window.run(Inputs::Bits(&words), &mut p))
         });
@@ -37,12 +41,10 @@ fn slot_by_slot(c: &mut Criterion) {
     });
 
     for channels in [12, 79, 256, 1024] {
-        let (scenario, slots) = (
-            Scenario::new(Params { channels, ..Params::default() }).unwrap(),
-            trace(channels, SLOTS).slots,
-        );
-        let (mut simulator, mut encoder) =
-            (Simulator::new(&scenario, Seed::new(1)), Relational::new(channels));
+        let scenario = Scenario::new(Params { channels, ..Params::default() }).unwrap();
+        let slots = trace(channels, SLOTS).slots;
+        let mut simulator = Simulator::new(&scenario, Seed::new(1));
+        let mut encoder = Relational::new(channels);
         let mut recognizer = Recognizer::new(Model::builtin(), channels).unwrap();
         let defender =
             Defender::new(Model::builtin(), Request::new(channels, 2), Seed::new(1)).unwrap();
@@ -55,6 +57,14 @@ fn slot_by_slot(c: &mut Criterion) {
         });
         group.bench_function(format!("built-in recogniser/{channels}"), |b| {
             b.iter(|| slots.iter().for_each(|slot| _ = black_box(recognizer.observe(slot))))
+        });
+        let mut links = LinkRecognizer::new(Model::builtin(), channels, LINKS).unwrap();
+        group.bench_function(format!("built-in recogniser of {LINKS} links/{channels}"), |b| {
+            b.iter(|| {
+                slots.chunks(LINKS).for_each(|slots| {
+                    links.observe(slots).unwrap().for_each(|verdict| _ = black_box(verdict))
+                })
+            })
         });
         group.bench_function(format!("simulate and defend/{channels}"), |b| {
             b.iter(|| (0..SLOTS).for_each(|_| _ = black_box(defended.step())))
@@ -80,7 +90,8 @@ fn reading(c: &mut Criterion) {
     let trace = trace(12, 50_000);
     let written = |format| {
         let mut writer =
-            Writer::new(Vec::new(), format, &Header::numbered(12, true), &trace.classes).unwrap();
+            Writer::new(Vec::new(), format, &ChannelPlan::numbered(12).unwrap(), &trace.classes)
+                .unwrap();
         trace
             .slots
             .iter()
@@ -90,7 +101,7 @@ fn reading(c: &mut Criterion) {
     };
     let mut group = c.benchmark_group("read");
     for (name, bytes) in [
-        ("trace", written(Format::Trace)),
+        ("trace", written(Format::Trace { has_users: true })),
         ("npy", written(Format::Npy { slots: 50_000 })),
         ("sweep log", sweep_log(200)),
     ] {

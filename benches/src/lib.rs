@@ -3,10 +3,9 @@
 #![expect(clippy::missing_panics_doc, reason = "a benchmark that cannot be set up should stop")]
 
 use candle_core::{Device, Tensor};
-use jamscope::data::encoding::paper;
 use jamscope::data::{Batch, Encoding, Examples, Trace, Windows};
 use jamscope::kernel::{Shape, Weights};
-use jamscope::sim::{Params, Scenario, Seed};
+use jamscope::sim::{Params, Scenario, Seed, Slot};
 use jamscope::{Memory, Model};
 use jamscope_gru::{Backend, Fit, Gru, Recipe};
 
@@ -21,7 +20,7 @@ pub fn trace(channels: usize, slots: usize) -> Trace {
 
 /// The paper's 24 inputs for each slot of a trace, as the kernel takes them.
 pub fn bits(slots: usize) -> Vec<u64> {
-    let word = |slot| paper::ones(slot, 0).unwrap().map(|bit| 1 << bit).sum::<u64>();
+    let word = |slot: &Slot| slot.paper_bits().unwrap().map(|bit| 1 << bit).sum::<u64>();
     trace(12, slots).slots.iter().map(word).collect()
 }
 
@@ -38,6 +37,7 @@ pub fn model(encoding: Encoding, hidden: usize, memory: Memory) -> Model {
 
 /// A network in training, and a batch of windows for it.
 pub fn training(hidden: usize, batch_size: usize, backend: Backend) -> (Fit, Batch) {
+    jamscope_gru::keep_freed_memory();
     let examples = [Examples::new(&trace(12, 5000), Encoding::Paper).unwrap()];
     let batch = Windows::new(&examples, WINDOW, batch_size, Seed::new(3)).unwrap().next().unwrap();
     let recipe = Recipe { hidden, batch_size, batches: 1_000_000, ..Recipe::paper() };

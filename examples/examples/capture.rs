@@ -28,9 +28,10 @@ const WORLD: &str = "
 fn main() -> anyhow::Result<()> {
     let Args { channels, bins, slots, seed } = Args::parse();
     let scenario = Scenario::new(Params { channels, ..Params::from_toml(WORLD)? })?;
-    let (mut simulator, mut rng) =
-        (Simulator::new(&scenario, Seed::new(seed)), Seed::new(seed).rng());
-    let (free, jammed) = (Normal::new(-42.0, 1.5)?, Normal::new(-22.0, 2.5)?);
+    let mut simulator = Simulator::new(&scenario, Seed::new(seed));
+    let mut rng = Seed::new(seed).rng();
+    let free = Normal::new(-42.0, 1.5)?;
+    let jammed = Normal::new(-22.0, 2.5)?;
 
     let mut out = BufWriter::new(stdout().lock());
     for t in 0..slots {

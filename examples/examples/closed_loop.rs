@@ -17,7 +17,8 @@ fn transmit(time: usize, channels: &ChannelSet, slot: &mut Slot) {
 
 fn main() -> anyhow::Result<()> {
     let mut defender = Defender::new(Model::builtin(), Request::new(CHANNELS, 4), Seed::new(7))?;
-    let (mut slot, mut lost) = (Slot::quiet(CHANNELS), 0);
+    let mut slot = Slot::quiet(CHANNELS);
+    let mut lost = 0;
     for time in 0..200 {
         transmit(time, &defender.choose().channels, &mut slot);
         lost += slot.users.overlap(&slot.jammed);

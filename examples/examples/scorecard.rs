@@ -24,6 +24,7 @@ struct Args {
 
 fn main() -> anyhow::Result<()> {
     let args = Args::parse();
+    jamscope_gru::keep_freed_memory();
     let model = args.model.map_or_else(|| Ok(Model::builtin().clone()), Model::load)?;
     beside_bayes(&model, args.train, Seed::new(args.seed))?;
     variations(&model, Seed::new(args.seed))
@@ -64,8 +65,8 @@ fn beside_bayes(model: &Model, train: bool, seed: Seed) -> anyhow::Result<()> {
             let worst = |metric: fn(&Score) -> f64| {
                 scores.iter().map(|scores| metric(&scores[0])).fold(0.0, f64::max)
             };
-            let (calibration, unknown) =
-                (worst(Score::calibration_error), 100.0 * worst(Score::unknown));
+            let calibration = worst(Score::calibration_error);
+            let unknown = 100.0 * worst(Score::unknown);
             print!("| {channels} | {false_alarm}, {miss} | {switch_every} |");
             accuracies.for_each(|cell| print!(" {cell} |"));
             println!(" {calibration:.3} | {unknown:.1} |");

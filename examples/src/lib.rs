@@ -44,6 +44,7 @@ pub struct Experiment {
 impl Experiment {
     /// Readies the threads and the folder, and returns the seed and a bar for so many jobs.
     pub fn start(&self, jobs: usize) -> Result<(Seed, ProgressBar)> {
+        jamscope_gru::keep_freed_memory();
         rayon::ThreadPoolBuilder::new().num_threads(self.threads).build_global()?;
         std::fs::create_dir_all(&self.out).with_context(|| self.out.display().to_string())?;
         let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} runs, {eta} left")?;
@@ -92,8 +93,9 @@ impl PaperArgs {
         let or = |given: &[usize], default: &[usize]| {
             if given.is_empty() { default } else { given }.to_vec()
         };
-        let (users, switch_every, runs) =
-            (or(&self.users, users), or(&self.switch_every, switch_every), self.experiment.runs);
+        let users = or(&self.users, users);
+        let switch_every = or(&self.switch_every, switch_every);
+        let runs = self.experiment.runs;
         let (seed, bar) = self.experiment.start(users.len() * switch_every.len() * runs)?;
         let study = Study { users, switch_every, runs, test_slots: 5000, seed };
         let train = |scenario: &_, seed| {

@@ -10,6 +10,7 @@ const RECORDINGS: [&[u8]; 2] = [
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, bytes).unwrap();
-    let options = Options { schedule: Some(file.path().into()), ..Options::default() };
+    let mut options = Options::default();
+    options.schedule = Some(file.path().into());
     jamscope_fuzz::read_all(Reader::new(RECORDINGS[bytes.len() % 2], &options));
 });

@@ -6,11 +6,12 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use jamscope::Model;
-use jamscope::data::{Hertz, Kind, Options, Reader};
+use jamscope::data::{Options, Reader};
+use jamscope::io::Kind;
 use jamscope::kernel::Precision;
 use jamscope::sim::policy::Hold;
 use jamscope::sim::{Params, Scenario, Seed};
+use jamscope::{Hertz, Model};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Scenario")]
@@ -100,9 +101,17 @@ pub(crate) struct Runs {
 }
 
 impl Runs {
-    /// The runs, the slots in each, and their seed: a stream that `train` never draws from.
-    pub(crate) fn plan(&self) -> (usize, usize, Seed) {
-        (self.count as usize, self.slots as usize, self.seed.root().child(u64::MAX - 1))
+    pub(crate) fn count(&self) -> usize {
+        self.count as usize
+    }
+
+    pub(crate) fn slots(&self) -> usize {
+        self.slots as usize
+    }
+
+    /// A stream that `train` never draws from.
+    pub(crate) fn seed(&self) -> Seed {
+        self.seed.root().child(u64::MAX - 1)
     }
 }
 
@@ -152,13 +161,12 @@ pub(crate) struct Input {
 impl Input {
     /// Opens the input for `work`. Every error that is about the input then names it.
     pub(crate) fn read<T>(&self, work: impl FnOnce(&mut Reader) -> Result<T>) -> Result<T> {
-        let options = Options {
-            kind: self.kind,
-            threshold: self.threshold,
-            schedule: self.schedule.clone(),
-            band: self.band.clone(),
-            channel_width: self.channel_width.map(|Hertz(width)| width),
-        };
+        let mut options = Options::default();
+        options.kind = self.kind;
+        options.threshold = self.threshold;
+        options.schedule.clone_from(&self.schedule);
+        options.band.clone_from(&self.band);
+        options.channel_width = self.channel_width.map(|Hertz(width)| width);
         let reader = if self.file == Path::new("-") {
             Reader::new(std::io::stdin(), &options)
         } else {
@@ -166,10 +174,10 @@ impl Input {
         };
         let mut reader = reader.map_err(|error| error.in_file(self.name()))?;
         let result = work(&mut reader).map_err(|error| about(self.name(), error));
-        if reader.skipped_lines() > 0 {
+        if reader.source().skipped_lines() > 0 {
             eprintln!(
                 "note: lines skipped for not being whole rows of a sweep: {}",
-                reader.skipped_lines()
+                reader.source().skipped_lines()
             );
         }
         result
@@ -186,11 +194,9 @@ impl Input {
 
 /// Names the input in an error that does not name a file of its own.
 fn about(input: &Path, error: anyhow::Error) -> anyhow::Error {
-    let data = match error.downcast_ref() {
-        Some(jamscope::Error::Data(data)) => Some(data),
-        _ => error.downcast_ref::<jamscope::data::Error>(),
-    };
-    if data.is_some_and(|data| data.path.is_some()) {
+    let of_writing = error.downcast_ref().map(|error: &jamscope::io::Error| &error.place);
+    let place = error.downcast_ref().and_then(jamscope::Error::place).or(of_writing);
+    if place.is_some_and(|place| place.path.is_some()) {
         error
     } else {
         error.context(input.display().to_string())
@@ -203,7 +209,8 @@ fn finite(text: &str) -> Result<f32> {
 
 fn band(text: &str) -> Result<Range<f64>> {
     let (low, high) = text.split_once(':').context("expected LOW:HIGH")?;
-    let (Hertz(low), Hertz(high)) = (low.parse()?, high.parse()?);
+    let Hertz(low) = low.parse()?;
+    let Hertz(high) = high.parse()?;
     ensure!(0.0 <= low && low < high && high.is_finite(), "LOW must be below HIGH");
     Ok(low..high)
 }

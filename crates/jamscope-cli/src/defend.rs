@@ -25,12 +25,14 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) fn run(self) -> Result<()> {
-        let (model, scenario, (runs, slots, seed)) =
-            (self.network.load()?, self.world.scenario()?, self.runs.plan());
-        let bar = progress(runs * Strategy::ALL.len())?;
-        let play =
-            |strategy: &Strategy, seed| strategy.play(&scenario, &model, self.decoys, seed, slots);
-        let results = monte_carlo(&Strategy::ALL, runs, seed, || bar.inc(1), play)?;
+        let model = self.network.load()?;
+        let scenario = self.world.scenario()?;
+        let runs = &self.runs;
+        let bar = progress(runs.count() * Strategy::ALL.len())?;
+        let play = |strategy: &Strategy, seed| {
+            strategy.play(&scenario, &model, self.decoys, seed, runs.slots())
+        };
+        let results = monte_carlo(&Strategy::ALL, runs.count(), runs.seed(), || bar.inc(1), play)?;
         drop(bar);
         match self.format {
             Tabular::Summary => summary(scenario.classes(), &results),

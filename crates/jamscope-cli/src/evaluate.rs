@@ -28,16 +28,17 @@ impl Args {
     pub(crate) fn run(self) -> Result<()> {
         let model = self.network.load()?;
         let scores: Vec<Score> = if self.traces.is_empty() {
-            let ((runs, slots, seed), scenario) = (self.runs.plan(), self.world.scenario()?);
-            let bar = progress(runs)?;
-            let run = |scenario: &_, seed| Judge::Model(&model).score(scenario, seed, slots);
-            monte_carlo(&[scenario], runs, seed, || bar.inc(1), run)?.concat()
+            let scenario = self.world.scenario()?;
+            let runs = &self.runs;
+            let bar = progress(runs.count())?;
+            let run = |scenario: &_, seed| Judge::Model(&model).score(scenario, seed, runs.slots());
+            monte_carlo(&[scenario], runs.count(), runs.seed(), || bar.inc(1), run)?.concat()
         } else {
             let score = |path: &PathBuf| match score_file(
                 &model,
                 &mut Reader::open(path, &Options::default())?,
             ) {
-                Err(jamscope_eval::Error::Model(jamscope::Error::Data(named))) => Err(named.into()),
+                Err(jamscope_eval::Error::Model(error)) => Err(error.in_file(path).into()),
                 other => other.with_context(|| path.display().to_string()),
             };
             self.traces.iter().map(score).collect::<Result<_>>()?

@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use jamscope::data::write_bytes;
+use jamscope::io::write_bytes;
 
 use crate::args::load;
 use crate::output::check_output;

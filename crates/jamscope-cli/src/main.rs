@@ -2,7 +2,6 @@
 
 mod advise;
 mod args;
-mod caveats;
 mod defend;
 mod encode;
 mod evaluate;
@@ -78,13 +77,10 @@ fn run(cli: Cli) -> anyhow::Result<()> {
 
 /// Whether whoever was reading the output has had enough, as `head` does.
 fn is_closed_pipe(error: &anyhow::Error) -> bool {
-    let of_file =
-        error.downcast_ref::<jamscope::data::Error>().and_then(|error| match &*error.cause {
-            jamscope::data::Cause::Io(error) => Some(error),
-            _ => None,
-        });
-    error
-        .downcast_ref::<std::io::Error>()
-        .or(of_file)
-        .is_some_and(|error| error.kind() == ErrorKind::BrokenPipe)
+    let of_file = match error.downcast_ref().map(|error: &jamscope::io::Error| &*error.cause) {
+        Some(jamscope::io::Cause::Io(error)) => Some(error),
+        _ => None,
+    };
+    let cause = error.downcast_ref::<std::io::Error>().or(of_file);
+    cause.is_some_and(|cause| cause.kind() == ErrorKind::BrokenPipe)
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
 use indicatif::{ProgressBar, ProgressStyle};
-use jamscope::sim::ChannelSet;
+use jamscope::ChannelSet;
 use serde::Serialize;
 
 /// The forms of a result with a row for each slot.
@@ -43,7 +43,7 @@ impl Rows {
 
     pub(crate) fn csv(&mut self, row: impl Serialize) -> Result<()> {
         // Unwrapped, so that a closed pipe is known for what it is.
-        self.csv.serialize(row).map_err(jamscope::data::Error::from)?;
+        self.csv.serialize(row).map_err(jamscope::io::Error::from)?;
         if self.live { self.flush() } else { Ok(()) }
     }
 

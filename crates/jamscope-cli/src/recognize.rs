@@ -1,7 +1,8 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use jamscope::data::{Reader, Row, inert};
+use jamscope::data::{Reader, Row};
+use jamscope::io::escape_formula;
 use jamscope::{Model, Recognizer, Verdict};
 use jamscope_eval::{Picture, Waterfall};
 use serde::{Serialize, Serializer};
@@ -42,12 +43,12 @@ impl Args {
     fn report(&self, model: &Model, reader: &mut Reader) -> Result<Option<Waterfall>> {
         let mut waterfall =
             self.plot.as_ref().map(|_| Waterfall::new(reader.header(), model.classes()));
-        let (mut summary, mut rows) =
-            (Summary::new(model, reader.header()), Rows::new(reader.is_live()));
+        let mut summary = Summary::new(model, reader.header());
+        let mut rows = Rows::new(reader.source().is_live());
         let mut header = Some((
             "slot",
             "policy",
-            model.classes().iter().map(|class| inert(class)).collect::<Vec<_>>(),
+            model.classes().iter().map(|class| escape_formula(class)).collect::<Vec<_>>(),
         ));
         let mut probabilities = Vec::new();
 
@@ -60,12 +61,12 @@ impl Args {
                     header.take().map(|header| rows.csv(header)).transpose()?;
                     probabilities.clear();
                     probabilities.extend(verdict.probabilities.iter().copied().map(rounded));
-                    rows.csv((row.index, inert(verdict.policy()), &probabilities))
+                    rows.csv((row.index, escape_formula(verdict.policy()), &probabilities))
                 }
             }
         })?;
         if self.format == PerSlot::Summary {
-            summary.finish(reader.levels())?;
+            summary.finish(reader)?;
         }
         rows.flush()?;
         Ok(waterfall)

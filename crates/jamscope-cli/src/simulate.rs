@@ -1,6 +1,7 @@
 use std::path::PathBuf;
 
-use jamscope::data::{Error, Format, Header, Writer, write_whole};
+use jamscope::ChannelPlan;
+use jamscope::io::{Error, Format, Writer, write_whole};
 use jamscope::sim::Simulator;
 
 use crate::args::{Seeded, World};
@@ -28,17 +29,16 @@ impl Args {
     pub(crate) fn run(self) -> anyhow::Result<()> {
         check_output(&self.output, &self.world.scenario)?;
         let scenario = self.world.scenario()?;
-        let header =
-            Header::numbered(scenario.params().channels, !scenario.params().traffic.hidden);
+        let plan = ChannelPlan::numbered(scenario.params().channels)?;
         let format = match self.output.extension() {
             Some(extension) if extension.eq_ignore_ascii_case("npy") => {
                 Format::Npy { slots: self.slots }
             }
             _ if self.matrix => Format::Matrix,
-            _ => Format::Trace,
+            _ => Format::Trace { has_users: !scenario.params().traffic.hidden },
         };
         let written = write_whole(&self.output, |out| {
-            let mut writer = Writer::new(out, format, &header, scenario.classes())?;
+            let mut writer = Writer::new(out, format, &plan, scenario.classes())?;
             let mut simulator = Simulator::new(&scenario, self.seed.root());
             for _ in 0..self.slots {
                 let step = simulator.step();

@@ -1,21 +1,25 @@
-//! `recognize --format summary`: episodes as they end, then totals and caveats.
+//! `recognize --format summary`: episodes as they end, then totals and notes.
 
 use std::io::{LineWriter, Write, stdout};
 
 use anyhow::Result;
-use jamscope::data::{Header, Kind, Levels, Row};
-use jamscope::{Episode, Episodes, Evidence, Model, Verdict};
+use jamscope::data::{Header, Reader, Row};
+use jamscope::sense::Levels;
+use jamscope::{Episode, Episodes, Evidence, Model, Note, Notes, Verdict};
 
-use crate::caveats::Caveats;
 use crate::output::listed;
+
+/// The width of a standard terminal.
+const COLUMNS: usize = 80;
 
 pub(crate) struct Summary {
     header: Header,
     episodes: Episodes,
     printed: bool,
-    /// Each class and its slots; `unknown` comes last.
-    counts: Vec<(String, u64)>,
-    caveats: Caveats,
+    /// The classes and then `unknown`, and the slots that each has had.
+    verdicts: Vec<String>,
+    counts: Vec<u64>,
+    notes: Notes,
 }
 
 impl Summary {
@@ -25,29 +29,33 @@ impl Summary {
             header: header.clone(),
             episodes: Episodes::new(model.classes(), header.labels.len()),
             printed: false,
-            counts: names.map(|name| (name, 0)).collect(),
-            caveats: Caveats::new(model),
+            counts: vec![0; model.classes().len() + 1],
+            verdicts: names.collect(),
+            notes: Notes::new(model, header),
         }
     }
 
     pub(crate) fn push(&mut self, row: &Row, verdict: &Verdict) -> Result<()> {
-        self.counts[verdict.class.unwrap_or(verdict.classes.len())].1 += 1;
-        self.caveats.push(row, verdict);
+        self.counts[verdict.class.unwrap_or(verdict.classes.len())] += 1;
+        self.notes.push(row, verdict);
         self.episodes.push(row, verdict).map_or(Ok(()), |episode| self.print(&episode))
     }
 
-    pub(crate) fn finish(mut self, levels: Option<Levels>) -> Result<()> {
+    pub(crate) fn finish(mut self, reader: &Reader) -> Result<()> {
         self.episodes.clone().finish().iter().try_for_each(|episode| self.print(episode))?;
-        let (Header { kind, labels, .. }, mut out) = (&self.header, stdout().lock());
-        let slots: u64 = self.counts.iter().map(|(_, count)| count).sum();
-        let (first, last) = (&labels[0], &labels[labels.len() - 1]);
+        let kind = reader.source().description();
+        let labels = &self.header.labels;
+        let mut out = stdout().lock();
+        let slots: u64 = self.counts.iter().sum();
+        let first = &labels[0];
+        let last = &labels[labels.len() - 1];
         writeln!(
             out,
             "\nRead {kind}: {slots} slots, {} channels ({first} to {last}{}).",
             labels.len(),
             self.unit()
         )?;
-        if let Some(Levels { floor, threshold, .. }) = levels {
+        if let Some(Levels { floor, threshold, .. }) = reader.levels() {
             writeln!(
                 out,
                 "The floor is at {floor:.1} dB; \
@@ -55,12 +63,13 @@ impl Summary {
             )?;
         }
         writeln!(out, "\n{:18}{:>9}{:>8}", "verdict", "slots", "share")?;
-        for (name, count) in self.counts.iter().filter(|(_, count)| *count > 0) {
+        for (name, count) in self.verdicts.iter().zip(&self.counts).filter(|(_, count)| **count > 0)
+        {
             writeln!(out, "{name:18}{count:>9}{:>7.1}%", 100.0 * *count as f64 / slots as f64)?;
         }
-        self.caveats
-            .that_apply(&self.header, levels)
-            .try_for_each(|caveat| writeln!(out, "\n{caveat}"))?;
+        for note in self.notes.list(reader.levels()) {
+            writeln!(out, "\n{}", textwrap::fill(&format!("{note}{}", remedy(note)), COLUMNS))?;
+        }
         Ok(())
     }
 
@@ -75,8 +84,8 @@ impl Summary {
             )?;
         }
         let confidence = policy.as_ref().map(|_| format!("{confidence:.2}")).unwrap_or_default();
-        let (policy, evidence) =
-            (policy.as_deref().unwrap_or(Verdict::UNKNOWN), self.describe(evidence));
+        let policy = policy.as_deref().unwrap_or(Verdict::UNKNOWN);
+        let evidence = self.describe(evidence);
         write!(
             out,
             "{:>8} {:>8}  {policy:18}{confidence:>10}  {evidence}",
@@ -112,10 +121,21 @@ impl Summary {
                 format!("delay {delay}, hits {:.0}% of the channels used", 100.0 * share)
             }
             Evidence::Occupancy(channels) => format!("{channels:.2} channels jammed per slot"),
+            other => format!("{other:?}"),
         }
     }
 
     fn unit(&self) -> &'static str {
-        if self.header.kind == Kind::Sweep { " MHz" } else { "" }
+        if self.header.plan.frequencies().is_some() { " MHz" } else { "" }
+    }
+}
+
+/// The flag that answers a note, as a sentence to follow it.
+fn remedy(note: Note) -> &'static str {
+    match note {
+        Note::FaintCarrier => " Give --threshold to leave it out.",
+        Note::NothingStandsOut => " Only --threshold can tell the two apart.",
+        Note::NoSchedule => " Give one with --schedule.",
+        _ => "",
     }
 }

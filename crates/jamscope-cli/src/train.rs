@@ -1,8 +1,8 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
-use jamscope::data::{Encoding, Options, Reader, Trace};
+use anyhow::{Context, Result, ensure};
+use jamscope::data::{Encoder, Encoding, Header, Options, Reader, Trace};
 use jamscope_eval::{Score, score_trace};
 use jamscope_gru::{Backend, Recipe, Trainer, world};
 
@@ -44,11 +44,14 @@ pub(crate) struct Args {
 impl Args {
     pub(crate) fn run(self) -> Result<()> {
         check_output(&self.output, self.traces.iter().chain(&self.world.scenario))?;
-        let recipe = match self.encoding {
-            _ if self.builtin => Recipe::builtin(),
-            Encoding::Paper => Recipe::paper(),
-            Encoding::Relational => Recipe::relational(),
+        jamscope_gru::keep_freed_memory();
+        let recipe = if self.builtin {
+            Some(Recipe::builtin())
+        } else {
+            Recipe::for_encoding(self.encoding)
         };
+        let recipe =
+            recipe.with_context(|| format!("the {} encoding has no recipe", self.encoding))?;
         let recipe = Recipe {
             hidden: self.hidden.unwrap_or(recipe.hidden),
             batches: self.batches.unwrap_or(recipe.batches),
@@ -97,18 +100,13 @@ impl Args {
 
 fn read_labelled(path: &PathBuf, encoding: Encoding) -> Result<Trace> {
     let mut reader = Reader::open(path, &Options::default())?;
-    let (trace, name) = (reader.read_to_end()?, path.display());
+    let trace = reader.read_to_end()?;
+    let name = path.display();
     ensure!(!trace.classes.is_empty(), "{name}: no slot is labelled with its policy");
-    ensure!(
-        encoding != Encoding::Paper || reader.header().has_users,
-        "{name}: {}",
-        jamscope::Error::NoUsers
-    );
-    trace
-        .slots
-        .iter()
-        .zip(0..)
-        .try_for_each(|(slot, index)| encoding.check(slot, index))
-        .map_err(|error| error.in_file(path))?;
+    let Header { plan, has_users, .. } = reader.header();
+    ensure!(*has_users || !encoding.needs_users(), "{name}: {}", jamscope::Error::NoUsers);
+    Encoder::new(encoding, plan.channels())?
+        .check(&trace.slots)
+        .with_context(|| name.to_string())?;
     Ok(trace)
 }

@@ -1,11 +1,11 @@
 //! Encoded traces, cut into batches to train on.
 
-use jamscope_sim::{Rng, Seed};
+use jamscope_core::{Rng, Seed};
 use ndarray::{Array2, Array3};
 use rand::RngExt;
 use rand::seq::SliceRandom;
 
-use crate::{Cause, Encoding, Error, Trace};
+use crate::{Encoding, Error, Trace};
 
 /// A trace as a network sees it.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -78,13 +78,18 @@ impl Batch {
 #[derive(Debug)]
 pub struct Windows<'a> {
     traces: &'a [Examples],
-    /// A trace and a first slot for each window.
-    starts: Vec<(usize, usize)>,
+    starts: Vec<WindowStart>,
     taken: usize,
     steps: usize,
     size: usize,
     rotate: bool,
     rng: Rng,
+}
+
+#[derive(Debug, Clone, Copy)]
+struct WindowStart {
+    trace: usize,
+    slot: usize,
 }
 
 impl<'a> Windows<'a> {
@@ -100,11 +105,11 @@ impl<'a> Windows<'a> {
     ) -> Result<Self, Error> {
         let lengths = traces.iter().map(|trace| trace.labels.len());
         let windows = |(trace, len): (usize, usize)| {
-            (0..(len + 1).saturating_sub(steps.max(1))).map(move |start| (trace, start))
+            (0..(len + 1).saturating_sub(steps.max(1))).map(move |slot| WindowStart { trace, slot })
         };
         let starts: Vec<_> = lengths.clone().enumerate().flat_map(windows).collect();
         if starts.is_empty() {
-            return Err(Cause::TooShort { slots: lengths.max().unwrap_or(0), window: steps }.into());
+            return Err(Error::TooShort { slots: lengths.max().unwrap_or(0), window: steps });
         }
         Ok(Self {
             traces,
@@ -137,10 +142,10 @@ impl Iterator for Windows<'_> {
                 self.starts.shuffle(&mut self.rng);
                 self.taken = 0;
             }
-            let (trace, start) = self.starts[self.taken];
+            let WindowStart { trace, slot } = self.starts[self.taken];
             self.taken += 1;
             let shift = if self.rotate { self.rng.random_range(0..band) } else { 0 };
-            batch.fill(sequence, &self.traces[trace], start, |to, from| {
+            batch.fill(sequence, &self.traces[trace], slot, |to, from| {
                 for (to, from) in to.chunks_mut(band).zip(from.chunks(band)) {
                     to[shift..].copy_from_slice(&from[..band - shift]);
                     to[..shift].copy_from_slice(&from[band - shift..]);
@@ -156,15 +161,21 @@ impl Iterator for Windows<'_> {
 #[derive(Debug)]
 pub struct Sequences<I> {
     traces: I,
-    /// Each sequence's trace, and how far it has come.
-    lanes: Vec<(Examples, usize)>,
+    lanes: Vec<Lane>,
     steps: usize,
+}
+
+/// One sequence's trace, and the slot that it has come to.
+#[derive(Debug, Clone, Default)]
+struct Lane {
+    trace: Examples,
+    start: usize,
 }
 
 impl<I: Iterator<Item = Examples>> Sequences<I> {
     /// Follows `size` traces at a time, `steps` slots to a batch.
     pub fn new(traces: I, steps: usize, size: usize) -> Self {
-        Self { traces, lanes: vec![Default::default(); size], steps }
+        Self { traces, lanes: vec![Lane::default(); size], steps }
     }
 }
 
@@ -172,14 +183,15 @@ impl<I: Iterator<Item = Examples>> Iterator for Sequences<I> {
     type Item = Batch;
 
     fn next(&mut self) -> Option<Batch> {
-        for (trace, start) in &mut self.lanes {
+        for Lane { trace, start } in &mut self.lanes {
             if *start >= trace.labels.len() {
-                (*trace, *start) = (self.traces.next()?, 0);
+                *trace = self.traces.next()?;
+                *start = 0;
             }
         }
         let mut batch =
-            Batch::blank(self.steps, self.lanes.len(), self.lanes.first()?.0.inputs.ncols());
-        for (sequence, (trace, start)) in self.lanes.iter_mut().enumerate() {
+            Batch::blank(self.steps, self.lanes.len(), self.lanes.first()?.trace.inputs.ncols());
+        for (sequence, Lane { trace, start }) in self.lanes.iter_mut().enumerate() {
             batch.fill(sequence, trace, *start, <[f32]>::copy_from_slice);
             batch.continues[sequence] = *start > 0;
             *start += self.steps;

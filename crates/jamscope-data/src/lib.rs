@@ -1,34 +1,31 @@
-//! Traces of used and jammed channels: their files, their encodings, and batches to train on.
+//! Turns slots into a network's inputs, and whole traces into batches to train on.
 //!
 //! ```
-//! use jamscope_data::{Options, Reader};
+//! use jamscope_core::Slot;
+//! use jamscope_data::{Encoder, Encoding};
 //!
-//! let csv = "slot,user_11,user_12,jammer_11,jammer_12\n0,1,0,0,1\n1,0,1,1,\n";
-//! let mut reader = Reader::new(csv.as_bytes(), &Options::default())?;
-//! assert_eq!(reader.header().labels, ["11", "12"]);
+//! let mut slot = Slot::quiet(3);
+//! slot.users.insert(0);
+//! slot.set_sensed(2, Some(true));
 //!
-//! let trace = reader.read_to_end()?;
-//! assert_eq!(trace.slots[1].sensed(0), Some(true));
-//! assert_eq!(trace.slots[1].sensed(1), None); // an empty cell is unobserved
+//! // The paper's encoding is three bits for the users, and then three for the jammer.
+//! let mut encoder = Encoder::new(Encoding::Paper, 3)?;
+//! assert_eq!(encoder.encode(&slot)?, [1.0, 0.0, 0.0, 0.0, 0.0, 1.0]);
 //! # Ok::<(), jamscope_data::Error>(())
 //! ```
 //!
-//! [`Reader`] streams every kind of file, and turns power into occupancy where it must.
+//! The `datasets` feature, which is on by default, adds the arrays and the batches.
 
+#[cfg(feature = "datasets")]
+mod arrays;
+#[cfg(feature = "datasets")]
 mod batches;
-mod classes;
 pub mod encoding;
 mod error;
-pub mod npy;
-mod power;
-mod read;
 mod trace;
-mod write;
 
+#[cfg(feature = "datasets")]
 pub use batches::{Batch, Examples, Sequences, Windows};
-pub use encoding::Encoding;
-pub use error::{Cause, Error};
-pub use power::{Hertz, Levels};
-pub use read::{Header, Kind, Options, Reader, Row};
+pub use encoding::{Encoder, Encoding};
+pub use error::Error;
 pub use trace::Trace;
-pub use write::{Format, Writer, inert, write_bytes, write_whole};

@@ -1,9 +1,10 @@
 //! A whole trace in memory.
 
-use jamscope_sim::{Scenario, Seed, Simulator, Slot};
-use ndarray::Array2;
+use jamscope_core::class::MAX_CLASSES;
+use jamscope_core::{Seed, Slot};
+use jamscope_sim::{Scenario, Simulator};
 
-use crate::{Cause, Error, classes};
+use crate::Error;
 
 /// Slots in order, with the jammer's true policy where it is known.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -64,30 +65,13 @@ impl Trace {
         }
         held
     }
-
-    /// The paper's T × (2L + 1) dataset: the users' bits, the jammer's bits, the policy's code.
-    ///
-    /// # Errors
-    /// If a cell is unobserved or a slot has no label.
-    pub fn to_matrix(&self) -> Result<Array2<u8>, Error> {
-        let codes = classes::codes(&self.classes)?;
-        let channels = self.slots.first().ok_or(Cause::Empty)?.channels();
-        let mut matrix = Array2::zeros((self.slots.len(), 2 * channels + 1));
-        for (t, (slot, label)) in self.slots.iter().zip(&self.labels).enumerate() {
-            for column in crate::encoding::paper::ones(slot, t as u64)? {
-                matrix[[t, column]] = 1;
-            }
-            matrix[[t, 2 * channels]] =
-                codes[usize::from(label.ok_or(Cause::Unlabelled(t as u64))?)];
-        }
-        Ok(matrix)
-    }
 }
 
-fn class_in(classes: &mut Vec<String>, name: &str) -> Result<u8, Cause> {
+fn class_in(classes: &mut Vec<String>, name: &str) -> Result<u8, Error> {
     let index = classes.iter().position(|class| class == name).unwrap_or(classes.len());
-    let class =
-        u8::try_from(index).ok().filter(|&class| class < u8::MAX).ok_or(Cause::TooManyClasses)?;
+    if index >= MAX_CLASSES {
+        return Err(Error::TooManyClasses);
+    }
     classes.extend((index == classes.len()).then(|| name.to_owned()));
-    Ok(class)
+    Ok(index as u8)
 }

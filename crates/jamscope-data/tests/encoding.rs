@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use jamscope_data::{Batch, Encoding, Examples, Sequences, Trace, Windows};
+use jamscope_core::ChannelPlan;
+use jamscope_data::{Batch, Encoder, Encoding, Error, Examples, Sequences, Trace, Windows};
 use jamscope_sim::{ChannelSet, Params, Scenario, Seed, Sensing, Slot};
 use ndarray::{Axis, s};
 
@@ -85,6 +86,70 @@ fn relational_features_stay_bounded_and_normal_on_any_band() {
     }
 }
 
+#[test]
+fn every_released_version_of_an_encoding_is_found() {
+    // Stored models name these, so the list may only grow.
+    let released = [("paper", 1, Encoding::Paper), ("relational", 1, Encoding::Relational)];
+    for (name, version, encoding) in released {
+        assert_eq!(Encoding::find(name, version), Ok(encoding));
+    }
+    for &encoding in Encoding::ALL {
+        assert_eq!(Encoding::find(encoding.name(), encoding.version()), Ok(encoding));
+        let newest: Encoding = encoding.name().parse().unwrap();
+        assert!(newest.version() >= encoding.version());
+    }
+    assert_eq!(
+        Encoding::find("paper", 9),
+        Err(Error::UnknownVersion { name: "paper", version: 9 })
+    );
+    assert_eq!(Encoding::find("raw", 1), Err(Error::UnknownEncoding("raw".into())));
+}
+
+#[test]
+fn each_feature_has_a_name_of_its_own() {
+    let plan = ChannelPlan::numbered(5).unwrap();
+    for &encoding in Encoding::ALL {
+        let features = encoding.describe(&plan);
+        let names: BTreeSet<_> = features.iter().map(|feature| &feature.name).collect();
+        let input = Encoder::new(encoding, 5).unwrap().encode(&Slot::quiet(5)).unwrap().len();
+        assert_eq!([features.len(), names.len(), encoding.features(5)], [input; 3]);
+    }
+}
+
+#[test]
+fn features_measure_what_their_names_say() {
+    // A block of three that moves up by two, and one user who is always just ahead of it.
+    let slot = |time: usize| Slot {
+        users: ChannelSet::of(40, [(2 * time + 3) % 40]),
+        jammed: ChannelSet::of(40, (2 * time..2 * time + 3).map(|channel| channel % 40)),
+        observed: ChannelSet::full(40),
+    };
+    let inputs = Encoding::Relational.encode(&(0..30).map(slot).collect::<Vec<_>>()).unwrap();
+    let features = Encoding::Relational.describe(&ChannelPlan::numbered(40).unwrap());
+    let value = |name: &str| inputs[[29, features.iter().position(|f| f.name == name).unwrap()]];
+    let squashed = |count: f32| 3.0 * count / (count + 4.0);
+    for (name, expected) in [
+        ("size_jammed", squashed(3.0)),
+        ("size_newness", 4.0 / 34.0),
+        ("steadiness_repeat", 1.0),
+        ("shape_pairs", squashed(2.0)),
+        ("shape_gaps", 0.0),
+        ("reaction_0_misses", squashed(1.0)),
+        ("reaction_1_share", 1.0),
+        ("reaction_3_hits", 0.0),
+        ("users_seen", 1.0),
+        ("users_surplus", squashed(2.0)),
+        ("hold_last_share", 1.0 / 3.0),
+        ("trend_2_hits", squashed(3.0)),
+        ("trend_8_double_hits", squashed(3.0)),
+        ("trend_8_misses", 0.0),
+    ] {
+        assert!((value(name) - expected).abs() < 1e-6, "{name} is {}", value(name));
+    }
+    assert!(value("step_2_up") > value("step_1_up").max(value("step_2_down")));
+    assert!(value("jump_peak") > value("jump_mirror") + 0.5);
+}
+
 /// Examples whose label is the number of their slot.
 fn numbered(slots: u8) -> [Examples; 1] {
     let trace = Trace {
@@ -96,8 +161,8 @@ fn numbered(slots: u8) -> [Examples; 1] {
 
 #[test]
 fn a_pass_takes_every_window_once_in_a_seeded_order() {
-    let (examples, inputs) =
-        (numbered(24), Encoding::Paper.encode(&trace(12, 24, Sensing::default()).slots).unwrap());
+    let examples = numbered(24);
+    let inputs = Encoding::Paper.encode(&trace(12, 24, Sensing::default()).slots).unwrap();
     let pass =
         |seed| Windows::new(&examples, 5, 4, Seed::new(seed)).unwrap().take(5).collect::<Vec<_>>();
     assert!(pass(1) == pass(1) && pass(1) != pass(2));
@@ -116,8 +181,8 @@ fn a_pass_takes_every_window_once_in_a_seeded_order() {
 
 #[test]
 fn rotation_moves_users_and_jammer_together() {
-    let (examples, inputs) =
-        (numbered(5), Encoding::Paper.encode(&trace(12, 5, Sensing::default()).slots).unwrap());
+    let examples = numbered(5);
+    let inputs = Encoding::Paper.encode(&trace(12, 5, Sensing::default()).slots).unwrap();
     let batch =
         Windows::new(&examples, 5, 200, Seed::new(1)).unwrap().rotated(true).next().unwrap();
     let shifts = batch.inputs.axis_iter(Axis(1)).map(|window| {

@@ -1,19 +1,25 @@
 //! The exact posterior over policies, from their own likelihoods.
 
-use jamscope::sim::{Evidence, Likelihood, Scenario, Sensing, Slot};
+use jamscope::sim::{Likelihood, Observation, Scenario, Sensing, Slot};
 
 use crate::Error;
 
 /// The best causal recogniser of a scenario whose parameters it is told.
 #[derive(Debug)]
 pub struct Bayes {
-    /// Each policy's likelihood, and its class.
-    policies: Vec<(Box<dyn Likelihood>, usize)>,
-    evidence: Evidence,
+    policies: Vec<Hypothesis>,
+    observation: Observation,
     /// The policies' total mass; zero at the start, and after a slot that none can explain.
     total: f64,
     masses: Vec<f64>,
     posterior: Vec<f32>,
+}
+
+/// One of the scenario's policies.
+#[derive(Debug)]
+struct Hypothesis {
+    likelihood: Box<dyn Likelihood>,
+    class: usize,
 }
 
 impl Bayes {
@@ -35,11 +41,12 @@ impl Bayes {
                     policy.name()
                 ))
             };
-            Ok((policy.likelihood(params.channels).ok_or_else(beyond)?, scenario.class_of(index)))
+            let likelihood = policy.likelihood(params.channels).ok_or_else(beyond)?;
+            Ok(Hypothesis { likelihood, class: scenario.class_of(index) })
         });
         Ok(Self {
             policies: policies.collect::<Result<_, Error>>()?,
-            evidence: Evidence::new(params.channels, false_alarm, miss),
+            observation: Observation::new(params.channels, false_alarm, miss),
             total: 0.0,
             masses: vec![0.0; scenario.classes().len()],
             posterior: vec![0.0; scenario.classes().len()],
@@ -49,13 +56,13 @@ impl Bayes {
     /// Takes a slot in which the jammer drew a policy with probability `switch`, and returns each
     /// class's posterior. The truth, 0 or 1, gives the bound; 1/K gives the filter.
     pub fn observe(&mut self, slot: &Slot, switch: f64) -> &[f32] {
-        self.evidence.push(slot);
+        self.observation.push(slot);
         let (switch, carried) =
             if self.total > 1e-300 { (switch, (1.0 - switch) / self.total) } else { (1.0, 0.0) };
         let fresh = switch / self.policies.len() as f64;
         self.masses.fill(0.0);
-        for (likelihood, class) in &mut self.policies {
-            self.masses[*class] += likelihood.observe(carried, fresh, &self.evidence);
+        for Hypothesis { likelihood, class } in &mut self.policies {
+            self.masses[*class] += likelihood.observe(carried, fresh, &self.observation);
         }
         self.total = self.masses.iter().sum();
         let even = 1.0 / self.masses.len() as f64;

@@ -9,6 +9,7 @@ use crate::{Error, Score};
 
 /// A way of choosing channels.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Strategy {
     /// Uniformly at random.
     Random,
@@ -25,9 +26,10 @@ pub enum Strategy {
 
 /// What a strategy achieved in one run.
 #[derive(Debug, Clone)]
+#[non_exhaustive]
 pub struct Delivery {
-    /// For each of the scenario's classes, the transmissions that were not jammed, and all of them.
-    pub by_class: Vec<(u64, u64)>,
+    /// The transmissions under each of the scenario's classes.
+    pub by_class: Vec<Transmissions>,
     /// Users that moved to another channel, per slot.
     pub hops: f64,
     /// Decoy transmissions per slot.
@@ -36,17 +38,26 @@ pub struct Delivery {
     pub recognition: Score,
 }
 
+/// Counts of transmissions.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Transmissions {
+    /// All of them.
+    pub sent: u64,
+    /// Those that were not jammed.
+    pub delivered: u64,
+}
+
 impl Delivery {
     /// The share of transmissions that were not jammed.
     pub fn delivered(&self) -> f64 {
-        let (delivered, sent) =
-            self.by_class.iter().fold((0, 0), |sum, class| (sum.0 + class.0, sum.1 + class.1));
+        let delivered: u64 = self.by_class.iter().map(|class| class.delivered).sum();
+        let sent: u64 = self.by_class.iter().map(|class| class.sent).sum();
         delivered as f64 / sent as f64
     }
 
     /// That share under one class; NaN if the jammer never drew it.
     pub fn delivered_under(&self, class: usize) -> f64 {
-        self.by_class[class].0 as f64 / self.by_class[class].1 as f64
+        self.by_class[class].delivered as f64 / self.by_class[class].sent as f64
     }
 }
 
@@ -73,22 +84,25 @@ impl Strategy {
         seed: Seed,
         slots: usize,
     ) -> Result<Delivery, Error> {
-        let (params, classes) = (scenario.params(), scenario.classes());
-        let request = Request { decoys, ..Request::new(params.channels, params.users) };
+        let params = scenario.params();
+        let classes = scenario.classes();
+        let request = Request::new(params.channels, params.users).with_decoys(decoys);
         let mut player = match self {
             Self::Recognised => {
                 Player::Defender(Box::new(Defender::new(model, request, seed.child(1))?))
             }
-            Self::Oracle => Player::Oracle(
-                Planner::new(classes, request, seed.child(1))?,
-                vec![0.0; classes.len()],
-            ),
+            Self::Oracle => Player::Oracle {
+                planner: Box::new(Planner::new(classes, request, seed.child(1))?),
+                beliefs: vec![0.0; classes.len()],
+            },
             _ => Player::Rule(Rule::new(self, scenario, seed.child(1))),
         };
         let mut last = ChannelSet::empty(params.channels);
         let mut simulator = Simulator::with_users(scenario, seed.child(0), last.clone());
-        let (mut by_class, mut recognition) = (vec![(0, 0); classes.len()], Score::new(classes));
-        let (mut hops, mut decoys_sent) = (0, 0);
+        let mut by_class = vec![Transmissions::default(); classes.len()];
+        let mut recognition = Score::new(classes);
+        let mut hops = 0;
+        let mut decoys_sent = 0;
         for _ in 0..slots {
             let choice = player.choose(simulator.upcoming_class());
             choice.on_air(simulator.users_mut());
@@ -97,7 +111,7 @@ impl Strategy {
             last.clone_from(&choice.channels);
 
             let step = simulator.step();
-            let (delivered, sent) = &mut by_class[step.class];
+            let Transmissions { sent, delivered } = &mut by_class[step.class];
             *delivered += (last.len() - last.overlap(step.jammed)) as u64;
             *sent += last.len() as u64;
             player.observe(&step, &classes[step.class], &mut recognition)?;
@@ -110,8 +124,7 @@ impl Strategy {
 enum Player {
     Rule(Rule),
     Defender(Box<Defender>),
-    /// With room for its certain beliefs.
-    Oracle(Planner, Vec<f32>),
+    Oracle { planner: Box<Planner>, beliefs: Vec<f32> },
 }
 
 impl Player {
@@ -119,7 +132,7 @@ impl Player {
         match self {
             Self::Rule(rule) => rule.choose(),
             Self::Defender(defender) => defender.choose(),
-            Self::Oracle(planner, beliefs) => {
+            Self::Oracle { planner, beliefs } => {
                 beliefs.fill(0.0);
                 beliefs[upcoming] = 1.0;
                 planner.expect(beliefs);
@@ -132,7 +145,7 @@ impl Player {
         match self {
             Self::Rule(rule) => rule.observe(step.slot),
             Self::Defender(defender) => recognition.add(truth, &defender.observe(step.slot)?),
-            Self::Oracle(planner, beliefs) => planner.observe(step.slot, beliefs),
+            Self::Oracle { planner, beliefs } => planner.observe(step.slot, beliefs),
         }
         Ok(())
     }
@@ -144,14 +157,20 @@ struct Rule {
     users: usize,
     width: usize,
     penalties: Vec<f32>,
-    ranking: Vec<(f32, u32, usize)>,
+    ranking: Vec<Candidate>,
     rng: Rng,
     choice: Choice,
 }
 
+struct Candidate {
+    penalty: f32,
+    tie_break: u32,
+    channel: usize,
+}
+
 impl Rule {
     fn new(strategy: Strategy, scenario: &Scenario, seed: Seed) -> Self {
-        let (params, none) = (scenario.params(), ChannelSet::empty(scenario.params().channels));
+        let params = scenario.params();
         Self {
             strategy,
             users: params.users,
@@ -159,7 +178,7 @@ impl Rule {
             penalties: vec![0.0; params.channels],
             ranking: Vec::new(),
             rng: seed.rng(),
-            choice: Choice { channels: none.clone(), decoys: none },
+            choice: Choice::silent(params.channels),
         }
     }
 
@@ -184,16 +203,14 @@ impl Rule {
 
     fn choose(&mut self) -> &Choice {
         self.ranking.clear();
-        self.ranking.extend(
-            self.penalties
-                .iter()
-                .enumerate()
-                .map(|(channel, &penalty)| (penalty, self.rng.random(), channel)),
-        );
-        self.ranking
-            .select_nth_unstable_by(self.users - 1, |a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+        self.ranking.extend(self.penalties.iter().enumerate().map(|(channel, &penalty)| {
+            Candidate { penalty, tie_break: self.rng.random(), channel }
+        }));
+        self.ranking.select_nth_unstable_by(self.users - 1, |a, b| {
+            a.penalty.total_cmp(&b.penalty).then(a.tie_break.cmp(&b.tie_break))
+        });
         self.choice.channels.clear();
-        self.choice.channels.extend(self.ranking[..self.users].iter().map(|entry| entry.2));
+        self.choice.channels.extend(self.ranking[..self.users].iter().map(|entry| entry.channel));
         &self.choice
     }
 }

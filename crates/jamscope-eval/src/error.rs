@@ -10,7 +10,7 @@ pub enum Error {
     #[error(transparent)]
     Model(#[from] jamscope::Error),
     #[error(transparent)]
-    Data(#[from] jamscope::data::Error),
+    File(#[from] jamscope::io::Error),
     #[error(transparent)]
     Scenario(#[from] jamscope::sim::Error),
     #[error("training failed: {0}")]

@@ -35,7 +35,8 @@ fn t_quantile(freedom: f64) -> f64 {
 /// As a percentage, such as `97.31 ± 0.12`.
 impl fmt::Display for Interval {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let (mean, margin) = (100.0 * self.mean, 100.0 * self.margin);
+        let mean = 100.0 * self.mean;
+        let margin = 100.0 * self.margin;
         f.pad(&if margin.is_nan() {
             format!("{mean:.2}")
         } else {

@@ -1,6 +1,6 @@
 //! Scoring a recogniser on a simulation or on a file.
 
-use jamscope::data::{Header, Reader, Trace};
+use jamscope::data::{Reader, Trace};
 use jamscope::sim::{Scenario, Seed, Simulator};
 use jamscope::{Model, Recognizer, Verdict};
 
@@ -8,6 +8,7 @@ use crate::{Bayes, Error, Score};
 
 /// Anything that can name the policy of a simulated slot.
 #[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
 pub enum Judge<'a> {
     /// A trained model.
     Model(&'a Model),
@@ -23,17 +24,20 @@ impl Judge<'_> {
     /// # Errors
     /// If the judge does not cover the scenario.
     pub fn score(self, scenario: &Scenario, seed: Seed, slots: usize) -> Result<Score, Error> {
-        let (classes, params) = (scenario.classes(), scenario.params());
-        let (mut simulator, mut score) = (Simulator::new(scenario, seed), Score::new(classes));
+        let classes = scenario.classes();
+        let params = scenario.params();
+        let mut simulator = Simulator::new(scenario, seed);
+        let mut score = Score::new(classes);
         if let Self::Model(model) = self {
-            model.check_file(&Header::numbered(params.channels, !params.traffic.hidden))?;
+            model.check_input(params.channels, !params.traffic.hidden)?;
             let mut recognizer = Recognizer::new(model, params.channels)?;
             for _ in 0..slots {
                 let step = simulator.step();
                 score.add(&classes[step.class], &recognizer.observe(step.slot)?);
             }
         } else {
-            let (mut bayes, rate) = (Bayes::new(scenario)?, 1.0 / params.switch_every as f64);
+            let mut bayes = Bayes::new(scenario)?;
+            let rate = 1.0 / params.switch_every as f64;
             for _ in 0..slots {
                 let step = simulator.step();
                 let switch =
@@ -69,8 +73,8 @@ pub fn score_file(model: &Model, reader: &mut Reader) -> Result<Score, Error> {
 /// If it does not suit the model, or has no label.
 pub fn score_trace(model: &Model, trace: &Trace) -> Result<Score, Error> {
     let channels = trace.slots.first().ok_or(Error::Unlabelled)?.channels();
-    let (mut recognizer, mut score) =
-        (Recognizer::new(model, channels)?, Score::new(model.classes()));
+    let mut recognizer = Recognizer::new(model, channels)?;
+    let mut score = Score::new(model.classes());
     for (verdict, label) in recognizer.observe_all(&trace.slots)?.zip(&trace.labels) {
         label.inspect(|&class| score.add(&trace.classes[usize::from(class)], &verdict));
     }

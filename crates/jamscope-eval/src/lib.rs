@@ -14,28 +14,27 @@
 //! ```
 //!
 //! Nothing here trains: an experiment that needs a fresh model takes the trainer as an argument.
+//! The `figures` feature, which is on by default, adds charts and pictures.
 
 mod bayes;
-mod chart;
 mod confusion;
 pub mod defence;
 mod error;
+#[cfg(feature = "figures")]
+mod figures;
 mod interval;
 mod judge;
 mod monte_carlo;
-mod picture;
 mod score;
 mod study;
-mod waterfall;
 
 pub use bayes::Bayes;
-pub use chart::{Chart, Line, Stroke};
 pub use confusion::Confusion;
 pub use error::Error;
+#[cfg(feature = "figures")]
+pub use figures::{Chart, Line, Picture, Stroke, Waterfall};
 pub use interval::Interval;
 pub use judge::{Judge, score_file, score_trace};
 pub use monte_carlo::monte_carlo;
-pub use picture::Picture;
 pub use score::Score;
 pub use study::{Outcome, Study};
-pub use waterfall::Waterfall;

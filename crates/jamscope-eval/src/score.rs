@@ -33,10 +33,8 @@ impl Score {
 
     /// Scores the next slot of a trace.
     pub fn add(&mut self, truth: &str, verdict: &Verdict) {
-        let (truth, called) = (
-            self.confusion.class(truth),
-            self.confusion.class(&verdict.classes[verdict.likeliest]),
-        );
+        let truth = self.confusion.class(truth);
+        let called = self.confusion.class(&verdict.classes[verdict.likeliest]);
         self.confusion.add(truth, called);
         self.unknown += u64::from(verdict.class.is_none());
         if let Some((last_truth, last_called)) = self.last.replace((truth, called)) {

@@ -3,7 +3,7 @@
 use jamscope::Model;
 use jamscope::sim::{Params, Scenario, Seed};
 
-use crate::{Error, Interval, Judge, Line, Score, Stroke, monte_carlo};
+use crate::{Error, Interval, Judge, Score, monte_carlo};
 
 /// The protocol of the paper's section IV, over a grid.
 #[derive(Debug, Clone)]
@@ -22,6 +22,7 @@ pub struct Study {
 
 /// One point of a [`Study`].
 #[derive(Debug, Clone)]
+#[non_exhaustive]
 pub struct Outcome {
     /// N
     pub users: usize,
@@ -77,19 +78,6 @@ impl Study {
 }
 
 impl Outcome {
-    /// A metric against K, as a line for each of [`Study::JUDGES`].
-    pub fn lines(outcomes: &[Self], panel: &str, metric: impl Fn(&Score) -> f64) -> [Line; 3] {
-        std::array::from_fn(|judge| Line {
-            panel: panel.into(),
-            name: Study::JUDGES[judge].into(),
-            stroke: [Stroke::Measured, Stroke::Measured, Stroke::Limit][judge],
-            points: outcomes
-                .iter()
-                .map(|at| (at.switch_every as f64, at.over_runs(judge, &metric)))
-                .collect(),
-        })
-    }
-
     /// A metric of one of [`Study::JUDGES`], over the runs.
     pub fn over_runs(&self, judge: usize, metric: impl Fn(&Score) -> f64) -> Interval {
         Interval::of(self.runs.iter().map(|scores| metric(&scores[judge])))

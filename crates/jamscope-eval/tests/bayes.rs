@@ -1,4 +1,4 @@
-//! The Bayes recognisers against enumeration, and against figures computed independently.
+//! The Bayes recognisers against enumeration, and against a table from an independent program.
 
 use jamscope::data::Trace;
 use jamscope::sim::policy::Hold;
@@ -78,12 +78,13 @@ fn the_bound_and_the_filter_match_enumeration() {
     for (seed, switches) in (0..6)
         .flat_map(|seed| [(seed, [1.0, 0.0, 0.0, 1.0, 0.0]), (seed, [1.0, 0.3, 0.3, 0.3, 0.3])])
     {
-        let (slots, mut sums) =
-            (Trace::simulate(&scenario, Seed::new(seed), 5).slots, [[0.0; 6]; 5]);
+        let slots = Trace::simulate(&scenario, Seed::new(seed), 5).slots;
+        let mut sums = [[0.0; 6]; 5];
         enumerate(&slots, &switches, 0, (0, 0, 0), 1.0, &mut sums);
         let mut bayes = Bayes::new(&scenario).unwrap();
         for ((slot, switch), sums) in slots.iter().zip(switches).zip(sums) {
-            let (posterior, total) = (bayes.observe(slot, switch), sums.iter().sum::<f64>());
+            let posterior = bayes.observe(slot, switch);
+            let total = sums.iter().sum::<f64>();
             assert!(
                 posterior
                     .iter()
@@ -94,27 +95,26 @@ fn the_bound_and_the_filter_match_enumeration() {
     }
 }
 
+/// The table is the output of `bayes_bound.py`, which lies beside it.
 #[test]
 fn the_bound_matches_an_independent_computation() {
-    // Percentages for one to four users, good to about 0.1.
-    for (switch_every, sensing, expected) in [
-        (5, Sensing::default(), [98.7, 99.6, 95.6, 99.8]),
-        (45, Sensing::default(), [99.86, 99.95, 99.52, 99.97]),
-        (5, Sensing::noisy(0.05, 0.1), [92.5, 93.2, 92.2, 94.3]),
-        (45, Sensing::noisy(0.05, 0.1), [99.2, 99.3, 99.1, 99.4]),
-    ] {
-        for (users, expected) in (1..).zip(expected) {
-            let scenario =
-                Scenario::new(Params { users, switch_every, sensing, ..Params::default() })
-                    .unwrap();
-            let found = 100.0
-                * Judge::Bound
-                    .score(&scenario, Seed::new(1), 200_000)
-                    .unwrap()
-                    .confusion
-                    .accuracy();
-            assert!((found - expected).abs() < 0.25, "N = {users}, K = {switch_every}: {found}");
-        }
+    const SLOTS: usize = 200_000;
+    let rows: Vec<_> = include_str!("bayes_bound.csv").lines().skip(1).collect();
+    assert_eq!(rows.len(), 16);
+    for row in rows {
+        let cells: Vec<f64> = row.split(',').map(|cell| cell.parse().unwrap()).collect();
+        let [users, switch_every, false_alarm, miss, expected] = cells[..] else { panic!("{row}") };
+        let params = Params {
+            users: users as usize,
+            switch_every: switch_every as usize,
+            sensing: Sensing::noisy(false_alarm, miss),
+            ..Params::default()
+        };
+        let score = Judge::Bound.score(&Scenario::new(params).unwrap(), Seed::new(1), SLOTS);
+        let found = score.unwrap().confusion.accuracy();
+        // Both are samples. Errors come in runs, so this is about four of their standard errors.
+        let tolerance = 5.0 * (expected * (1.0 - expected) / SLOTS as f64).sqrt();
+        assert!((found - expected).abs() < tolerance, "{row}: {found}");
     }
 }
 

@@ -52,49 +52,60 @@ fn scenario(channels: usize, users: usize, switch_every: usize, sensing: Sensing
 
 #[test]
 fn the_built_in_model_meets_its_floors() {
-    let (clean, noisy, light) =
-        (Sensing::default(), Sensing::noisy(0.05, 0.1), Sensing::noisy(0.01, 0.05));
-    for (channels, sensing, floors) in [
-        (12, clean, [0.0, 0.985]),
-        (12, noisy, [0.82, 0.95]),
-        (16, light, [0.9, 0.97]),
-        (40, light, [0.9, 0.97]),
-        (79, light, [0.9, 0.97]),
+    let clean = Sensing::default();
+    let noisy = Sensing::noisy(0.05, 0.1);
+    let light = Sensing::noisy(0.01, 0.05);
+    // Each limit lies a little beyond the figure in the manual's accuracy table.
+    for (channels, sensing, switch_every, least_accuracy, most_unknown) in [
+        (12, clean, 5, 0.93, 0.02),
+        (12, clean, 45, 0.985, 0.005),
+        (12, noisy, 5, 0.86, 0.06),
+        (12, noisy, 45, 0.96, 0.015),
+        (16, light, 5, 0.92, 0.03),
+        (16, light, 45, 0.98, 0.01),
+        (40, light, 5, 0.93, 0.03),
+        (40, light, 45, 0.98, 0.01),
+        (79, light, 5, 0.93, 0.03),
+        (79, light, 45, 0.98, 0.01),
     ] {
-        for (users, (switch_every, floor)) in
-            (1..=4).flat_map(|users| [5, 45].into_iter().zip(floors).map(move |k| (users, k)))
-        {
+        for users in 1..=4 {
             let scenario = scenario(channels, users, switch_every, sensing);
             let score = |judge: Judge| judge.score(&scenario, Seed::new(2), 50_000).unwrap();
             let ours = score(Judge::Model(Model::builtin()));
-            let floor =
-                if floor == 0.0 { score(Judge::Bound).confusion.accuracy() - 0.03 } else { floor };
-            assert!(
-                ours.confusion.accuracy() >= floor && ours.calibration_error() < 0.03,
-                "{:?}",
-                scenario.params()
-            );
-            assert!(ours.unknown() < 0.02 || switch_every == 5 || sensing != clean);
+            let accuracy = ours.confusion.accuracy();
+            let setting = format!("L = {channels}, N = {users}, K = {switch_every}, {sensing:?}");
+            assert!(accuracy >= least_accuracy, "accuracy {accuracy} at {setting}");
+            assert!(ours.unknown() < most_unknown, "{} unknown at {setting}", ours.unknown());
+            assert!(ours.calibration_error() < 0.03, "calibration at {setting}");
+            if sensing == clean {
+                let bound = score(Judge::Bound).confusion.accuracy();
+                assert!(accuracy > bound - 0.03, "{accuracy} against {bound} at {setting}");
+            }
         }
     }
 }
 
 #[test]
 fn the_defender_meets_its_floors() {
+    struct Standing {
+        ahead_of_rules: f64,
+        behind_oracle: f64,
+        recognition: f64,
+    }
     let play = |scenario: &Scenario| {
-        let runs = Strategy::ALL.map(|strategy| {
+        let [random, blacklist, avoid_all, ours, oracle] = Strategy::ALL.map(|strategy| {
             strategy.play(scenario, Model::builtin(), 0, Seed::new(2), 100_000).unwrap()
         });
-        let best_rule =
-            runs[..3].iter().map(jamscope_eval::defence::Delivery::delivered).fold(0.0, f64::max);
-        (
-            runs[3].delivered() - best_rule,
-            runs[4].delivered() - runs[3].delivered(),
-            runs[3].recognition.confusion.accuracy(),
-        )
+        let best_rule = random.delivered().max(blacklist.delivered()).max(avoid_all.delivered());
+        Standing {
+            ahead_of_rules: ours.delivered() - best_rule,
+            behind_oracle: oracle.delivered() - ours.delivered(),
+            recognition: ours.recognition.confusion.accuracy(),
+        }
     };
     for users in 1..=4 {
-        let (_, behind_oracle, recognition) = play(&scenario(12, users, 45, Sensing::default()));
+        let Standing { behind_oracle, recognition, .. } =
+            play(&scenario(12, users, 45, Sensing::default()));
         assert!(
             behind_oracle < 0.01 && recognition >= 0.97,
             "{users} users: {behind_oracle}, {recognition}"
@@ -104,13 +115,14 @@ fn the_defender_meets_its_floors() {
             (5, Sensing::noisy(0.05, 0.1)),
             (45, Sensing::noisy(0.05, 0.1)),
         ] {
-            assert!(play(&scenario(12, users, switch_every, sensing)).0 > -0.005);
+            let lead = play(&scenario(12, users, switch_every, sensing)).ahead_of_rules;
+            assert!(lead > -0.005, "{users} users, K = {switch_every}, {sensing:?}: {lead}");
         }
     }
-    let (lead, behind_oracle, recognition) =
+    let Standing { ahead_of_rules, behind_oracle, recognition } =
         play(&Scenario::new(Params { users: 6, width: 5, ..Params::default() }).unwrap());
     assert!(
-        lead >= 0.08 && behind_oracle < 0.015 && recognition >= 0.97,
-        "{lead}, {behind_oracle}, {recognition}"
+        ahead_of_rules >= 0.08 && behind_oracle < 0.015 && recognition >= 0.97,
+        "{ahead_of_rules}, {behind_oracle}, {recognition}"
     );
 }

@@ -1,6 +1,6 @@
 //! Why training fails.
 
-use jamscope::{data, kernel, sim};
+use jamscope::{OutOfRange, data, kernel};
 
 /// Why training fails.
 #[derive(Debug, thiserror::Error)]
@@ -12,7 +12,7 @@ pub enum Error {
     #[error(transparent)]
     Data(#[from] data::Error),
     #[error(transparent)]
-    Parameter(#[from] sim::Error),
+    Parameter(#[from] OutOfRange),
     #[error(transparent)]
     Network(#[from] kernel::Error),
     #[error(transparent)]
@@ -27,4 +27,8 @@ pub enum Error {
     Unlabelled,
     #[error("the paper's encoding takes one band, and the traces have {0} and {1} channels")]
     MixedBands(usize, usize),
+    #[error("the {encoding} encoding cannot be trained on {input}")]
+    Unsuitable { encoding: data::Encoding, input: &'static str },
+    #[error("training was cancelled after batch {batch}")]
+    Cancelled { batch: usize },
 }

@@ -16,9 +16,11 @@
 //! A [`Trainer`] returns a [`jamscope::Model`], which runs without candle. To build on the network
 //! itself, use [`Gru`].
 
+mod allocator;
 mod backend;
 mod composed;
 mod error;
+mod excerpts;
 mod fit;
 mod fused;
 #[cfg(any(feature = "cuda", test))]
@@ -26,13 +28,16 @@ mod gpu;
 mod gru;
 mod loss;
 mod recipe;
+mod reply;
 mod trainer;
 pub mod world;
 
+pub use allocator::keep_freed_memory;
 pub use backend::Backend;
 pub use candle_core;
 pub use error::Error;
 pub use fit::{Fit, Progress};
 pub use gru::{Form, Gru};
 pub use recipe::Recipe;
+pub use reply::Reply;
 pub use trainer::Trainer;

@@ -1,7 +1,7 @@
 //! Every choice that training makes.
 
+use jamscope::OutOfRange;
 use jamscope::data::Encoding;
-use jamscope::sim::Error;
 use serde::Serialize;
 
 /// Every choice that training makes. A model's file records it.
@@ -64,6 +64,11 @@ impl Recipe {
         }
     }
 
+    /// The usual recipe for an encoding, if there is one.
+    pub fn for_encoding(encoding: Encoding) -> Option<Self> {
+        [Self::paper(), Self::relational()].into_iter().find(|recipe| recipe.encoding == encoding)
+    }
+
     /// The built-in model's.
     pub const fn builtin() -> Self {
         Self {
@@ -75,12 +80,33 @@ impl Recipe {
         }
     }
 
-    pub(crate) fn check(&self) -> Result<(), Error> {
-        Error::check("batches", &self.batches, 1..=1_000_000_000)?;
-        Error::check("batch_size", &self.batch_size, 1..=65_536)?;
-        Error::check("steps", &self.steps, 1..=4096)?;
-        Error::check("slots", &self.slots, 1..=100_000_000)?;
-        Error::check("window", &self.window, 1..=4096)
+    /// Checks that every choice is in its range. Training does so before it starts.
+    ///
+    /// # Errors
+    /// If one is not.
+    pub fn check(&self) -> Result<(), OutOfRange> {
+        let Self { learning_rate, weight_decay, clip, .. } = *self;
+        let require = |name, value: f64, holds: bool, allowed: &str| {
+            if holds { Ok(()) } else { Err(OutOfRange::new(name, value, allowed)) }
+        };
+        require(
+            "learning_rate",
+            learning_rate,
+            learning_rate > 0.0 && learning_rate.is_finite(),
+            "positive and finite",
+        )?;
+        require(
+            "weight_decay",
+            weight_decay,
+            weight_decay >= 0.0 && weight_decay.is_finite(),
+            "finite and not negative",
+        )?;
+        require("clip", clip, clip > 0.0, "positive")?;
+        OutOfRange::check("batches", &self.batches, 1..=1_000_000_000)?;
+        OutOfRange::check("batch_size", &self.batch_size, 1..=65_536)?;
+        OutOfRange::check("steps", &self.steps, 1..=4096)?;
+        OutOfRange::check("slots", &self.slots, 1..=100_000_000)?;
+        OutOfRange::check("window", &self.window, 1..=4096)
     }
 
     /// The learning rate for an update, from 0.

@@ -2,17 +2,13 @@
 
 use std::sync::mpsc::sync_channel;
 
-use jamscope::data::{Batch, Encoding, Examples, Sequences, Trace, Windows};
-use jamscope::sim::policy::DelayedReactive;
+use jamscope::data::{Batch, Encoder, Encoding, Examples, Sequences, Trace, Windows};
 use jamscope::sim::{Scenario, Seed, Switching, policy};
 use jamscope::{Memory, Model};
-use rand::RngExt;
 use serde_json::{Value, json};
 
-use crate::{Backend, Error, Fit, Progress, Recipe, world};
-
-/// The slots that a relational model follows before its state starts afresh.
-const TRACE_SLOTS: usize = 512;
+use crate::excerpts::{TRACE_SLOTS, excerpts};
+use crate::{Backend, Error, Fit, Progress, Recipe, Reply, world};
 
 /// Trains a model. The same recipe, seed and data give the same model on one machine, whatever
 /// the number of threads.
@@ -20,13 +16,23 @@ pub struct Trainer<'a> {
     recipe: Recipe,
     seed: Seed,
     backend: Backend,
-    progress: Box<dyn FnMut(Progress) + 'a>,
+    /// Returns whether to cancel.
+    progress: Box<dyn FnMut(Progress) -> bool + 'a>,
+}
+
+/// How an encoding's examples are cut into batches.
+#[derive(PartialEq)]
+enum Batching {
+    /// Windows from a fixed set of traces on one band, each from a zero state.
+    Windows,
+    /// Endless traces on any band, each followed with a carried state.
+    Sequences,
 }
 
 impl<'a> Trainer<'a> {
     /// Trains on the CPU, in silence.
     pub fn new(recipe: Recipe, seed: Seed) -> Self {
-        Self { recipe, seed, backend: Backend::Cpu, progress: Box::new(drop) }
+        Self { recipe, seed, backend: Backend::Cpu, progress: Box::new(|_| false) }
     }
 
     /// Trains on another back end.
@@ -35,10 +41,25 @@ impl<'a> Trainer<'a> {
         Self { backend, ..self }
     }
 
-    /// Reports after each update.
+    /// Reports after each update. If the callback returns `ControlFlow::Break`, training stops
+    /// with [`Error::Cancelled`].
+    ///
+    /// ```
+    /// use std::ops::ControlFlow;
+    ///
+    /// use jamscope::sim::{Params, Scenario, Seed};
+    /// use jamscope_gru::{Error, Recipe, Trainer};
+    ///
+    /// let trainer = Trainer::new(Recipe::paper(), Seed::new(7)).on_progress(|progress| {
+    ///     if progress.batch < 3 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    /// });
+    /// let result = trainer.scenario(&Scenario::new(Params::default())?);
+    /// assert!(matches!(result, Err(Error::Cancelled { batch: 3 })));
+    /// # Ok::<(), jamscope::Error>(())
+    /// ```
     #[must_use]
-    pub fn on_progress(self, progress: impl FnMut(Progress) + 'a) -> Self {
-        Self { progress: Box::new(progress), ..self }
+    pub fn on_progress<R: Reply>(self, mut progress: impl FnMut(Progress) -> R + 'a) -> Self {
+        Self { progress: Box::new(move |now| progress(now).cancels()), ..self }
     }
 
     /// Learns a scenario's classes.
@@ -50,9 +71,10 @@ impl<'a> Trainer<'a> {
     /// As [`Self::traces`].
     pub fn scenario(self, scenario: &Scenario) -> Result<Model, Error> {
         self.recipe.check()?;
-        let (params, seed) = (scenario.params(), self.seed.child(0));
+        let params = scenario.params();
+        let seed = self.seed.child(0);
         let source = &json!({ "scenario": params });
-        if self.recipe.encoding == Encoding::Paper {
+        if self.batching("a scenario")? == Batching::Windows {
             let trace = Trace::simulate(scenario, seed, self.recipe.slots);
             return self.on_traces(vec![trace], source);
         }
@@ -70,7 +92,7 @@ impl<'a> Trainer<'a> {
     ///
     /// # Errors
     /// If no slot has a label, the encoding cannot hold the traces, the recipe is out of range, or
-    /// training diverges.
+    /// training diverges or is cancelled.
     pub fn traces(self, traces: Vec<Trace>) -> Result<Model, Error> {
         let slots: usize = traces.iter().map(|trace| trace.slots.len()).sum();
         let source = &json!({ "traces": traces.len(), "slots": slots });
@@ -82,9 +104,23 @@ impl<'a> Trainer<'a> {
     /// # Errors
     /// If the recipe is out of range or not relational, or training diverges.
     pub fn world(self) -> Result<Model, Error> {
-        let (seed, classes) = (self.seed.child(0), policy::NAMES.map(String::from));
+        let input = "the built-in model's worlds, whose bands differ";
+        if self.batching(input)? != Batching::Sequences {
+            return Err(Error::Unsuitable { encoding: self.recipe.encoding, input });
+        }
+        let seed = self.seed.child(0);
+        let classes = policy::NAMES.map(String::from);
         let traces = (0..).map(|index| world::trace(seed.child(index)));
         self.follow(traces, classes.into(), &json!({ "world": world::fingerprint() }))
+    }
+
+    /// An encoding that is not listed here is refused, and never trained as if it were another.
+    fn batching(&self, input: &'static str) -> Result<Batching, Error> {
+        match self.recipe.encoding {
+            Encoding::Paper => Ok(Batching::Windows),
+            Encoding::Relational => Ok(Batching::Sequences),
+            encoding => Err(Error::Unsuitable { encoding, input }),
+        }
     }
 
     fn on_traces(self, mut traces: Vec<Trace>, source: &Value) -> Result<Model, Error> {
@@ -99,7 +135,10 @@ impl<'a> Trainer<'a> {
         let channels = bands.next().ok_or(Error::Unlabelled)?;
 
         let Recipe { encoding, steps, batch_size, rotate, window, .. } = self.recipe;
-        if encoding == Encoding::Relational {
+        if self.batching("traces")? == Batching::Sequences {
+            for trace in &traces {
+                Encoder::new(encoding, trace.slots[0].channels())?.check(&trace.slots)?;
+            }
             let excerpts = excerpts(&traces, self.seed.child(1));
             return self.follow(excerpts, classes, source);
         }
@@ -121,10 +160,11 @@ impl<'a> Trainer<'a> {
         source: &Value,
     ) -> Result<Model, Error> {
         self.recipe.check()?;
-        // The relational encoding takes any trace that has a slot.
-        let examples = traces.filter_map(|trace| Examples::new(&trace, Encoding::Relational).ok());
+        let encoding = self.recipe.encoding;
+        // Simulated slots are consistent, and a user's have been checked.
+        let examples = traces.filter_map(|trace| Examples::new(&trace, encoding).ok());
         let mut batches = Sequences::new(examples, self.recipe.steps, self.recipe.batch_size);
-        let features = Encoding::Relational.features(0);
+        let features = encoding.features(0);
         if rayon::current_num_threads() == 1 || rayon::current_thread_index().is_some() {
             return self.fit(batches, features, Memory::Carried, classes, source);
         }
@@ -146,7 +186,10 @@ impl<'a> Trainer<'a> {
         let mut fit =
             Fit::new(self.recipe, features, classes.len(), self.seed.child(2), self.backend)?;
         for batch in batches.take(self.recipe.batches) {
-            (self.progress)(fit.step(&batch)?);
+            let progress = fit.step(&batch)?;
+            if (self.progress)(progress) {
+                return Err(Error::Cancelled { batch: progress.batch });
+            }
         }
         // Rounding costs no accuracy, and lets either precision run the very same weights.
         let model = Model::new(fit.weights()?.rounded(), self.recipe.encoding, memory, classes)?;
@@ -162,33 +205,4 @@ impl std::fmt::Debug for Trainer<'_> {
             .field("seed", &self.seed)
             .finish_non_exhaustive()
     }
-}
-
-/// Endless excerpts from random places in the traces. Each spell of a policy loses up to half its
-/// slots from its end, which varies the time between switches.
-fn excerpts(traces: &[Trace], seed: Seed) -> impl Iterator<Item = Trace> + Send {
-    let (mut rng, total) =
-        (seed.rng(), traces.iter().map(|trace| trace.slots.len()).sum::<usize>());
-    std::iter::repeat_with(move || {
-        let (mut traces, mut at) = (traces, rng.random_range(0..total));
-        while at >= traces[0].slots.len() {
-            (at, traces) = (at - traces[0].slots.len(), &traces[1..]);
-        }
-        let (trace, mut excerpt) = (&traces[0], Trace::default());
-        let mut spells = trace.labels[at..].chunk_by(|a, b| a == b);
-        let mut cut = false;
-        while let Some(spell) = spells.next().filter(|_| excerpt.slots.len() < TRACE_SLOTS) {
-            let start = excerpt.slots.len();
-            let kept =
-                rng.random_range(spell.len().div_ceil(2)..=spell.len()).min(TRACE_SLOTS - start);
-            excerpt.slots.extend_from_slice(&trace.slots[at..at + kept]);
-            excerpt.labels.extend_from_slice(&spell[..kept]);
-            // A reaction to a slot that was cut out would teach the wrong thing.
-            excerpt.labels[start].take_if(|&mut class| {
-                cut && trace.classes[usize::from(class)] == DelayedReactive::NAME
-            });
-            (at, cut) = (at + spell.len(), kept < spell.len());
-        }
-        excerpt
-    })
 }

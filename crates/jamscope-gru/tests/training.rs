@@ -2,7 +2,9 @@
 
 mod common;
 
-use jamscope::data::Trace;
+use std::ops::ControlFlow;
+
+use jamscope::data::{Encoding, Trace};
 use jamscope::kernel::Precision;
 use jamscope::sim::{Params, Scenario, Seed};
 use jamscope::{Model, Recognizer};
@@ -61,10 +63,8 @@ fn fixed_point_keeps_its_stated_bound() {
     let paper = Trainer::new(Recipe::paper(), Seed::new(1)).scenario(&scenario(5)).unwrap();
     let trace = Trace::simulate(&scenario(5), Seed::new(2), 200_000);
     for model in [&paper, Model::builtin()] {
-        let (float, fixed) = (
-            verdicts(model, &trace),
-            verdicts(&model.clone().with_precision(Precision::Fixed), &trace),
-        );
+        let float = verdicts(model, &trace);
+        let fixed = verdicts(&model.clone().with_precision(Precision::Fixed), &trace);
         let changed = float.iter().zip(&fixed).filter(|(a, b)| a.0 != b.0).count();
         let errors = float
             .iter()
@@ -110,6 +110,66 @@ fn traces_that_cannot_be_learned_from_are_refused() {
     );
     assert!(train(vec![trace(12, 50), trace(16, 50)]).contains("12 and 16 channels"));
     assert!(train(vec![trace(12, 10)]).contains("10 slots do not fill a window of 20"));
+}
+
+#[test]
+fn a_slot_that_contradicts_itself_is_refused_and_not_skipped() {
+    let mut trace = Trace::simulate(&scenario(45), Seed::new(1), 100);
+    trace.slots[50].observed.clear();
+    for recipe in [Recipe::paper(), QUICK] {
+        let refusal = Trainer::new(recipe, Seed::new(1)).traces(vec![trace.clone()]).unwrap_err();
+        assert!(refusal.to_string().contains("jammed, but not as observed"), "{refusal}");
+    }
+}
+
+#[test]
+fn recipes_that_cannot_work_are_refused() {
+    for (recipe, cause) in [
+        (
+            Recipe { learning_rate: -0.01, ..QUICK },
+            "learning_rate must be positive and finite, not -0.01",
+        ),
+        (
+            Recipe { learning_rate: 0.0, ..QUICK },
+            "learning_rate must be positive and finite, not 0",
+        ),
+        (
+            Recipe { weight_decay: -1.0, ..QUICK },
+            "weight_decay must be finite and not negative, not -1",
+        ),
+        (Recipe { clip: -1.0, ..QUICK }, "clip must be positive, not -1"),
+        (Recipe { clip: f64::NAN, ..QUICK }, "clip must be positive, not NaN"),
+    ] {
+        let refusal = Trainer::new(recipe, Seed::new(1)).scenario(&scenario(45)).unwrap_err();
+        assert_eq!(refusal.to_string(), cause);
+    }
+    let paper_on_any_band = Trainer::new(Recipe::paper(), Seed::new(1)).world();
+    assert!(matches!(paper_on_any_band, Err(Error::Unsuitable { encoding: Encoding::Paper, .. })));
+}
+
+#[test]
+fn every_encoding_trains_a_model_of_its_own_kind() {
+    for &encoding in Encoding::ALL {
+        let recipe = Recipe { batches: 1, ..Recipe::for_encoding(encoding).unwrap() };
+        let model = Trainer::new(recipe, Seed::new(1)).scenario(&scenario(45)).unwrap();
+        assert_eq!(
+            (model.encoding(), model.weights().shape().inputs()),
+            (encoding, encoding.features(12))
+        );
+    }
+}
+
+#[test]
+fn the_callback_can_cancel_training() {
+    let mut reports = 0;
+    let result = Trainer::new(Recipe::builtin(), Seed::new(1))
+        .on_progress(|progress| {
+            reports += 1;
+            if progress.batch == 5 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        })
+        .world();
+    assert!(matches!(result, Err(Error::Cancelled { batch: 5 })));
+    assert_eq!(reports, 5);
 }
 
 #[test]

@@ -39,7 +39,8 @@ pub(crate) fn tanh<S: Simd, V: SimdFloat<S, Element = f32>>(x: V) -> V {
 /// Replaces logits by probabilities, in each lane across the classes.
 #[inline(always)]
 pub(crate) fn softmax<S: Simd>(simd: S, classes: &mut [[f32; 8]]) {
-    let (mut max, mut sum) = (f32x8::splat(simd, f32::MIN), f32x8::splat(simd, 0.0));
+    let mut max = f32x8::splat(simd, f32::MIN);
+    let mut sum = f32x8::splat(simd, 0.0);
     for class in &*classes {
         max = max.max(f32x8::load_array_ref(simd, class));
     }

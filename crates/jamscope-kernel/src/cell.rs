@@ -31,7 +31,7 @@ pub(crate) struct Gates {
     pub c: Grid,
     /// r ⊗ h
     pub rh: Grid,
-    /// Room for h and r ⊗ h in fixed point.
+    /// Scratch space for h and r ⊗ h in fixed point.
     narrow: [Grid; 2],
     /// Whether z's product came first in the last step.
     z_first: bool,
@@ -56,8 +56,8 @@ impl Gates {
 pub(crate) fn forward<S: Simd>(simd: S, layers: &Layers, step: Step, gates: &mut Gates) {
     let Step { rows, zeros, x, h, mut next } = step;
     let Gates { r, z, c, rh, narrow: [narrow_h, narrow_rh], z_first } = gates;
-    let ([w_hr, w_hz, w_hc], n) =
-        (layers.fixed.as_ref().unwrap_or(&layers.recurrent), layers.width);
+    let [w_hr, w_hz, w_hc] = layers.fixed.as_ref().unwrap_or(&layers.recurrent);
+    let n = layers.width;
     let h_in = w_hr.operand(simd, h, rows, narrow_h);
     let [xr, xz, xc] = [x, x.skip(n), x.skip(2 * n)];
     // z's product may come first or last. Taking turns reuses the weights that are still in cache.
@@ -105,7 +105,7 @@ pub(crate) struct StepBack<'a> {
     pub rows: usize,
     pub h: View<'a>,
     pub gates: &'a Gates,
-    /// The gradient of h'. It is used up as room for products.
+    /// The gradient of h'. It is used up as scratch space for products.
     pub d_next: &'a mut Grid,
     /// Receives the gradient of h.
     pub dh: &'a mut Grid,
@@ -123,10 +123,15 @@ pub(crate) fn backward<S: Simd>(simd: S, transposed: &[Matrix; 3], step: StepBac
     // Through h' = z ⊗ h + (1 − z) ⊗ c.
     for row in 0..rows {
         let (dz, dc) = d_sums.row_mut(row, 3 * n)[n..].split_at_mut(n);
-        let (z, c, h) = (gates.z.row(row, n), gates.c.row(row, n), h.row(row, n));
-        let (d_next, dh) = (product.row(row, n), dh.row_mut(row, n));
+        let z = gates.z.row(row, n);
+        let c = gates.c.row(row, n);
+        let h = h.row(row, n);
+        let d_next = product.row(row, n);
+        let dh = dh.row_mut(row, n);
         for i in 0..n {
-            let (z, c, d) = (z[i].load(simd), c[i].load(simd), d_next[i].load(simd));
+            let z = z[i].load(simd);
+            let c = c[i].load(simd);
+            let d = d_next[i].load(simd);
             let kept = d * z;
             dz[i].store((d - kept) * z * (h[i].load(simd) - c));
             dc[i].store((d - kept) * (-c).mul_add(c, 1.0));
@@ -137,10 +142,14 @@ pub(crate) fn backward<S: Simd>(simd: S, transposed: &[Matrix; 3], step: StepBac
     // Through (r ⊗ h)·Whc.
     w_hc.multiply(simd, rows, d_sums.at(0).skip(2 * n), product.at_mut(0));
     for row in 0..rows {
-        let (r, dr) = (gates.r.row(row, n), d_sums.row_mut(row, n));
-        let (h, dh, d_rh) = (h.row(row, n), dh.row_mut(row, n), product.row(row, n));
+        let r = gates.r.row(row, n);
+        let dr = d_sums.row_mut(row, n);
+        let h = h.row(row, n);
+        let dh = dh.row_mut(row, n);
+        let d_rh = product.row(row, n);
         for i in 0..n {
-            let (r, d) = (r[i].load(simd), d_rh[i].load(simd));
+            let r = r[i].load(simd);
+            let d = d_rh[i].load(simd);
             let passed = d * r;
             dr[i].store((d - passed) * r * h[i].load(simd));
             dh[i].store(dh[i].load(simd) + passed);

@@ -20,7 +20,8 @@ pub(crate) struct Gradient {
 
 impl Gradient {
     pub(crate) fn of(matrix: &Matrix) -> Self {
-        let (depth, width) = (matrix.depth().next_multiple_of(TILE), matrix.width());
+        let depth = matrix.depth().next_multiple_of(TILE);
+        let width = matrix.width();
         Self { depth, width, weights: Grid::zeros(depth, width), bias: Grid::zeros(1, width) }
     }
 

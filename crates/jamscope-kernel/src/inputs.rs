@@ -125,7 +125,8 @@ fn sum_rows<S: Simd, const N: usize>(
     column: usize,
     out: &mut Grid,
 ) {
-    let (w, bias) = (w.at(0).skip(column), &bias[column..][..N]);
+    let w = w.at(0).skip(column);
+    let bias = &bias[column..][..N];
     for (row, span) in rows.spans(len) {
         let mut sums = [Block::default().load(simd); N];
         for (sum, bias) in sums.iter_mut().zip(bias) {

@@ -3,13 +3,15 @@
 use std::mem::swap;
 
 use fearless_simd::dispatch;
+#[cfg(feature = "parallel")]
 use rayon::prelude::*;
 
 use crate::cell::{self, Gates, Step};
-use crate::grid::{GROUP, Grid};
+use crate::grid::{Block, GROUP, Grid};
+use crate::head::Head;
 use crate::inputs::{Inputs, Selection};
-use crate::margins::Margins;
 use crate::network::Network;
+use crate::projection::Projection;
 
 /// Runs many sequences side by side, which is faster than a [`Stream`](crate::Stream) for each.
 #[derive(Debug, Clone)]
@@ -18,7 +20,7 @@ pub struct Links {
     count: usize,
     /// The states, a [`GROUP`] of links to each grid.
     groups: Vec<Grid>,
-    room: Room,
+    scratch: Scratch,
 }
 
 impl Links {
@@ -28,8 +30,23 @@ impl Links {
             network: network.clone(),
             count: links,
             groups: vec![Grid::zeros(GROUP, network.layers.width); links.div_ceil(GROUP)],
-            room: Room::new(network),
+            scratch: Scratch::new(network),
         }
+    }
+
+    /// Returns every link to a zero state.
+    pub fn reset(&mut self) {
+        self.groups.iter_mut().for_each(Grid::clear);
+    }
+
+    /// Returns one link to a zero state.
+    ///
+    /// # Panics
+    /// If there is no such link.
+    pub fn reset_link(&mut self, link: usize) {
+        assert!(link < self.count, "there is no link {link} among {}", self.count);
+        let state = self.groups[link / GROUP].row_mut(link % GROUP, self.network.layers.width);
+        state.fill(Block::default());
     }
 
     /// Takes the same number of steps on every link. Inputs and probabilities both hold all the
@@ -38,12 +55,11 @@ impl Links {
     /// # Panics
     /// If they do not hold equally many whole rows for every link.
     pub fn run(&mut self, inputs: Inputs, probabilities: &mut [f32]) {
-        let Some((steps, chunk)) = self.measure(inputs, probabilities) else {
-            return;
-        };
+        let Some(steps) = self.steps(inputs, probabilities) else { return };
+        let chunk = steps * GROUP * self.network.shape().classes();
         let groups = self.groups.iter_mut().zip(probabilities.chunks_mut(chunk));
         for (index, (states, out)) in groups.enumerate() {
-            (self.room).run(&self.network, (index, states), steps, inputs, out);
+            self.scratch.run(&self.network, (index, states), steps, inputs, out);
         }
     }
 
@@ -51,43 +67,46 @@ impl Links {
     ///
     /// # Panics
     /// As [`Self::run`].
+    #[cfg(feature = "parallel")]
     pub fn par_run(&mut self, inputs: Inputs, probabilities: &mut [f32]) {
-        let Some((steps, chunk)) = self.measure(inputs, probabilities) else {
-            return;
-        };
+        let Some(steps) = self.steps(inputs, probabilities) else { return };
+        let chunk = steps * GROUP * self.network.shape().classes();
         let network = &self.network;
         (self.groups.par_iter_mut().enumerate())
             .zip(probabilities.par_chunks_mut(chunk))
             .for_each_init(
-                || Room::new(network),
-                |room, (group, out)| room.run(network, group, steps, inputs, out),
+                || Scratch::new(network),
+                |scratch, (group, out)| scratch.run(network, group, steps, inputs, out),
             );
     }
 
-    /// The steps to take, if any, and the probabilities that a whole group then gives.
-    fn measure(&self, inputs: Inputs, probabilities: &[f32]) -> Option<(usize, usize)> {
-        let (shape, links) = (self.network.shape(), self.count);
+    /// The steps to take on each link, if there are any.
+    fn steps(&self, inputs: Inputs, probabilities: &[f32]) -> Option<usize> {
+        let shape = self.network.shape();
+        let links = self.count;
         let rows = inputs.rows(shape, probabilities.len());
         assert!(rows.is_multiple_of(links), "{links} links cannot share {rows} rows");
-        (rows > 0).then(|| (rows / links, rows / links * GROUP * shape.classes()))
+        (rows > 0).then(|| rows / links)
     }
 }
 
 /// What one thread works in.
 #[derive(Debug, Clone)]
-struct Room {
+struct Scratch {
     next: Grid,
     gates: Gates,
-    margins: Margins,
+    projection: Projection,
+    head: Head,
 }
 
-impl Room {
+impl Scratch {
     fn new(network: &Network) -> Self {
         let layers = &network.layers;
         Self {
             next: Grid::zeros(GROUP, layers.width),
             gates: Gates::new(layers, GROUP),
-            margins: Margins::new(layers),
+            projection: Projection::new(layers),
+            head: Head::new(layers),
         }
     }
 
@@ -101,17 +120,19 @@ impl Room {
         out: &mut [f32],
     ) {
         let layers = &*network.layers;
-        let (first, len) = (index * GROUP * steps, out.len() / layers.shape.classes());
+        let first = index * GROUP * steps;
+        let len = out.len() / layers.shape.classes();
         let inputs = inputs.slice(layers.shape, first..first + len);
         let rows = len / steps;
         for t in 0..steps {
             let links = Selection { first: t, step: steps, count: rows };
             dispatch!(network.level, simd => {
-                self.margins.project(simd, layers, inputs, links);
-                let (x, next) = (self.margins.projected.at(0), self.next.at_mut(0));
+                self.projection.project(simd, layers, inputs, links);
+                let x = self.projection.sums.at(0);
+                let next = self.next.at_mut(0);
                 let step = Step { rows, zeros: 0, x, h: states.at(0), next };
                 cell::forward(simd, layers, step, &mut self.gates);
-                self.margins.classify(simd, layers, self.next.at(0), out, links);
+                self.head.classify(simd, layers, self.next.at(0), out, links);
             });
             swap(states, &mut self.next);
         }

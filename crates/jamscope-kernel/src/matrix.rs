@@ -65,13 +65,13 @@ impl Matrix {
         simd: S,
         states: View<'a>,
         rows: usize,
-        room: &'a mut Grid,
+        narrowed: &'a mut Grid,
     ) -> View<'a> {
         if self.scales.is_none() {
             return states;
         }
-        fixed::narrow(simd, states, rows, self.width, room);
-        room.at(0)
+        fixed::narrow(simd, states, rows, self.width, narrowed);
+        narrowed.at(0)
     }
 
     /// Rows in W.
@@ -132,7 +132,9 @@ impl Matrix {
         }
         for strip in even_ranges(rows.len(), 6) {
             let first = rows.start + strip.start;
-            let (a, base, out) = (a.at(first), base.at(first), out.at_mut(first));
+            let a = a.at(first);
+            let base = base.at(first);
+            let out = out.at_mut(first);
             match strip.len() {
                 1 => multiply_strip::<S, 1>(simd, self, a, base, out),
                 2 => multiply_strip::<S, 2>(simd, self, a, base, out),
@@ -219,7 +221,8 @@ fn tile<S: Simd, const ROWS: usize, const COLUMNS: usize, const FIXED: bool>(
             for j in 0..COLUMNS {
                 let weights = panels[j][k].load(simd);
                 for i in 0..ROWS {
-                    let (a, sum) = (a[i][k], &mut sums[i][j]);
+                    let a = a[i][k];
+                    let sum = &mut sums[i][j];
                     *sum = if FIXED && ROWS * COLUMNS >= PARTIALS {
                         fixed::fused_mul_add(weights, a, *sum)
                     } else if FIXED {

@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use fearless_simd::Level;
 
-use crate::fixed;
 use crate::grid::{Grid, blocks};
 use crate::matrix::Matrix;
+use crate::rounding::fixed_matrices;
 use crate::weights::{Part, Shape, Weights};
 
 /// How the recurrent products are computed. All else is always in `f32`.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Precision {
     /// In `f32`.
     #[default]
@@ -47,7 +48,7 @@ impl Network {
 
     /// As [`Self::new`], in either precision.
     pub fn with_precision(weights: &Weights, precision: Precision) -> Self {
-        let fixed = (precision == Precision::Fixed).then(|| fixed::matrices(weights));
+        let fixed = (precision == Precision::Fixed).then(|| fixed_matrices(weights));
         Self { level: Level::new(), layers: Arc::new(Layers { fixed, ..Layers::new(weights) }) }
     }
 
@@ -86,7 +87,9 @@ pub(crate) struct Layers {
 impl Layers {
     fn new(weights: &Weights) -> Self {
         let shape = weights.shape();
-        let (hidden, classes, width) = (shape.hidden(), shape.classes(), blocks(shape.hidden()));
+        let hidden = shape.hidden();
+        let classes = shape.classes();
+        let width = blocks(shape.hidden());
         // A part whose rows are runs of `len` values, with each run padded to whole blocks.
         let padded = |part, len| {
             let (rows, columns) = shape.dims(part);
@@ -99,8 +102,8 @@ impl Layers {
             }
             grid
         };
-        let (input_rows, recurrent) =
-            (padded(Part::Input, hidden), padded(Part::Recurrent, hidden));
+        let input_rows = padded(Part::Input, hidden);
+        let recurrent = padded(Part::Recurrent, hidden);
         let mut head_columns = Grid::zeros(classes, width);
         for class in 0..classes {
             let column = weights.part(Part::Head)[class..].iter().step_by(classes);

@@ -4,18 +4,20 @@ use fearless_simd::dispatch;
 
 use crate::cell::{self, Gates, Step};
 use crate::grid::{GROUP, Grid, even_ranges};
+use crate::head::Head;
 use crate::inputs::{Inputs, Selection};
-use crate::margins::Margins;
 use crate::network::Network;
+use crate::projection::Projection;
 
 /// Runs one sequence, carrying its state.
 #[derive(Debug, Clone)]
 pub struct Stream {
     network: Network,
-    /// The carried state, then room for a group's states.
+    /// The carried state, then space for a group's states.
     states: Grid,
     gates: Gates,
-    margins: Margins,
+    projection: Projection,
+    head: Head,
 }
 
 impl Stream {
@@ -26,8 +28,14 @@ impl Stream {
             network: network.clone(),
             states: Grid::zeros(1 + GROUP, layers.width),
             gates: Gates::new(layers, 1),
-            margins: Margins::new(layers),
+            projection: Projection::new(layers),
+            head: Head::new(layers),
         }
+    }
+
+    /// Returns to a zero state.
+    pub fn reset(&mut self) {
+        self.states.clear();
     }
 
     /// Takes the next steps, and writes a row of class probabilities for each.
@@ -40,14 +48,15 @@ impl Stream {
         for group in even_ranges(inputs.rows(layers.shape, probabilities.len()), GROUP) {
             let group = Selection::adjacent(group);
             dispatch!(self.network.level, simd => {
-                self.margins.project(simd, layers, inputs, group);
+                self.projection.project(simd, layers, inputs, group);
                 for t in 0..group.count {
                     let (earlier, next) = self.states.split(t + 1);
-                    let (x, h) = (self.margins.projected.at(t), earlier.at(t));
+                    let x = self.projection.sums.at(t);
+                    let h = earlier.at(t);
                     let step = Step { rows: 1, zeros: 0, x, h, next };
                     cell::forward(simd, layers, step, &mut self.gates);
                 }
-                self.margins.classify(simd, layers, self.states.at(1), probabilities, group);
+                self.head.classify(simd, layers, self.states.at(1), probabilities, group);
             });
             self.states.copy_row(group.count, 0);
         }

@@ -7,9 +7,9 @@ use crate::cell::{self, Gates, Step, StepBack};
 use crate::gradient::Gradient;
 use crate::grid::{GROUP, Grid, LANES, View, blocks, even_ranges};
 use crate::inputs::{Inputs, Selection, for_each_bit};
-use crate::margins::Margins;
 use crate::matrix::Matrix;
 use crate::network::{Layers, Network};
+use crate::projection::Projection;
 use crate::weights::Part;
 
 /// Runs a batch, and keeps what its gradient needs. Reuse a tape: it keeps its memory.
@@ -44,8 +44,10 @@ impl Tape {
         logits: &mut [f32],
     ) {
         let layers = &*network.layers;
-        let (hidden, classes) = (layers.shape.hidden(), layers.shape.classes());
-        let (rows, batch) = (inputs.rows(layers.shape, logits.len()), states.len() / hidden);
+        let hidden = layers.shape.hidden();
+        let classes = layers.shape.classes();
+        let rows = inputs.rows(layers.shape, logits.len());
+        let batch = states.len() / hidden;
         assert!(
             batch > 0 && batch * hidden == states.len() && rows.is_multiple_of(batch),
             "{} state values do not fit {rows} rows of {:?}",
@@ -54,20 +56,23 @@ impl Tape {
         );
         self.prepare(network, rows / batch, batch);
 
-        let mut margins = Margins::new(layers);
+        let mut projection = Projection::new(layers);
         let mut padded_logits = Grid::zeros(GROUP, layers.head.width());
         let sequences = self.frames.chunks_mut(self.steps + 1);
         for (group, frames) in even_ranges(batch, GROUP).zip(sequences) {
-            let (first, rows) = (group.start, group.len());
+            let first = group.start;
+            let rows = group.len();
             let group = Selection::adjacent(group);
             frames[0].state.gather(states, hidden, group);
             for t in 0..self.steps {
                 let now = Selection { first: t * batch + first, ..group };
                 let (earlier, later) = frames.split_at_mut(t + 1);
-                let (h, Frame { gates, state }) = (earlier[t].state.at(0), &mut later[0]);
+                let h = earlier[t].state.at(0);
+                let Frame { gates, state } = &mut later[0];
                 dispatch!(network.level, simd => {
-                    margins.project(simd, layers, inputs, now);
-                    let (x, next) = (margins.projected.at(0), state.at_mut(0));
+                    projection.project(simd, layers, inputs, now);
+                    let x = projection.sums.at(0);
+                    let next = state.at_mut(0);
                     cell::forward(simd, layers, Step { rows, zeros: 0, x, h, next }, gates);
                     layers.head.multiply(simd, rows, state.at(0), padded_logits.at_mut(0));
                 });
@@ -86,7 +91,9 @@ impl Tape {
             gates: Gates::new(&network.layers, GROUP),
             state: Grid::zeros(GROUP, network.layers.width),
         });
-        (self.network, self.steps, self.batch) = (Some(network.clone()), steps, batch);
+        self.network = Some(network.clone());
+        self.steps = steps;
+        self.batch = batch;
     }
 
     /// Given the last forward pass's inputs and the gradient of its logits, returns the gradient
@@ -127,7 +134,7 @@ impl Tape {
     }
 }
 
-/// One backward pass: the transposed weights, the sums so far, and room for a group.
+/// One backward pass: the transposed weights, the sums so far, and scratch space for a group.
 struct Backward<'a> {
     layers: &'a Layers,
     recurrent_t: [Matrix; 3],
@@ -144,7 +151,8 @@ struct Backward<'a> {
 
 impl<'a> Backward<'a> {
     fn new(layers: &'a Layers) -> Self {
-        let (shape, n) = (layers.shape, layers.width);
+        let shape = layers.shape;
+        let n = layers.width;
         Self {
             layers,
             recurrent_t: layers.recurrent.each_ref().map(|w| w.transposed(shape.hidden())),
@@ -169,8 +177,11 @@ impl<'a> Backward<'a> {
         given: (Inputs, &[f32]),
         now: Selection,
     ) {
-        let ([before, after], (inputs, d_logits)) = (frames, given);
-        let (shape, n, rows) = (self.layers.shape, self.layers.width, now.count);
+        let [before, after] = frames;
+        let (inputs, d_logits) = given;
+        let shape = self.layers.shape;
+        let n = self.layers.width;
+        let rows = now.count;
 
         self.d_logits.gather(d_logits, shape.classes(), now);
         let d_logits = self.d_logits.at(0);
@@ -207,7 +218,8 @@ impl<'a> Backward<'a> {
 
     /// The sums without their padding, in the layout of the weights.
     fn flatten(&self) -> Vec<f32> {
-        let (shape, n) = (self.layers.shape, self.layers.width);
+        let shape = self.layers.shape;
+        let n = self.layers.width;
         let mut flat = Vec::with_capacity(shape.parameters());
         let by_gate = |grid| [0, n, 2 * n].map(|column| Grid::at(grid, 0).skip(column));
         for part in Part::ALL {

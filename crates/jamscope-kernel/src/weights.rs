@@ -129,7 +129,8 @@ impl Weights {
     /// # Errors
     /// If there are too many or too few, or one is not finite.
     pub fn new(shape: Shape, values: Vec<f32>) -> Result<Self, Error> {
-        let (expected, found) = (shape.parameters(), values.len());
+        let expected = shape.parameters();
+        let found = values.len();
         if found != expected {
             return Err(Error::Count { expected, found });
         }

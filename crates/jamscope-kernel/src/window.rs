@@ -3,13 +3,15 @@
 use std::mem::swap;
 
 use fearless_simd::dispatch;
+#[cfg(feature = "parallel")]
 use rayon::prelude::*;
 
 use crate::cell::{self, Gates, Step};
 use crate::grid::{GROUP, Grid, even_ranges};
+use crate::head::Head;
 use crate::inputs::{Inputs, Selection};
-use crate::margins::Margins;
 use crate::network::Network;
+use crate::projection::Projection;
 use crate::weights::{Error, check_size};
 
 /// Runs one sequence so that each output reads only the last C inputs (fewer at the start).
@@ -26,7 +28,8 @@ pub struct Window {
     /// The states that have read a whole window, for a group of steps.
     finished: Grid,
     gates: Gates,
-    margins: Margins,
+    projection: Projection,
+    head: Head,
 }
 
 impl Window {
@@ -52,8 +55,14 @@ impl Window {
             states,
             finished: Grid::zeros(GROUP, layers.width),
             gates: Gates::new(layers, len),
-            margins: Margins::new(layers),
+            projection: Projection::new(layers),
+            head: Head::new(layers),
         })
+    }
+
+    /// Forgets every input so far.
+    pub fn reset(&mut self) {
+        self.states.clear();
     }
 
     /// Takes the next steps, and writes a row of class probabilities for each.
@@ -62,19 +71,21 @@ impl Window {
     /// If the inputs and the probabilities do not hold equally many whole rows.
     pub fn run(&mut self, inputs: Inputs, probabilities: &mut [f32]) {
         let layers = &*self.network.layers;
-        let (rows, width) = (self.len, layers.width);
+        let rows = self.len;
+        let width = layers.width;
         for group in even_ranges(inputs.rows(layers.shape, probabilities.len()), GROUP) {
             let group = Selection::adjacent(group);
             dispatch!(self.network.level, simd => {
-                self.margins.project(simd, layers, inputs, group);
+                self.projection.project(simd, layers, inputs, group);
                 for t in 0..group.count {
-                    let (x, next) = (self.margins.projected.at(t).repeated(), self.next.at_mut(1));
+                    let x = self.projection.sums.at(t).repeated();
+                    let next = self.next.at_mut(1);
                     let step = Step { rows, zeros: 1, x, h: self.states.at(0), next };
                     cell::forward(simd, layers, step, &mut self.gates);
                     swap(&mut self.states, &mut self.next);
                     self.finished.row_mut(t, width).copy_from_slice(self.states.row(rows, width));
                 }
-                self.margins.classify(simd, layers, self.finished.at(0), probabilities, group);
+                self.head.classify(simd, layers, self.finished.at(0), probabilities, group);
             });
         }
     }
@@ -83,9 +94,11 @@ impl Window {
     ///
     /// # Panics
     /// As [`Self::run`].
+    #[cfg(feature = "parallel")]
     pub fn par_run(&mut self, inputs: Inputs, probabilities: &mut [f32]) {
         let shape = self.network.shape();
-        let (len, classes) = (self.len, shape.classes());
+        let len = self.len;
+        let classes = shape.classes();
         let steps = inputs.rows(shape, probabilities.len());
         // Each piece rereads one window to find its states, which costs under 2% at this length.
         let piece = 64 * len;

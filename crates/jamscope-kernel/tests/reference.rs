@@ -64,7 +64,8 @@ fn cases(shapes: &[(usize, usize, usize)], rows: usize) -> Vec<Case> {
 
 impl Case {
     fn inputs(&self, rows: std::ops::Range<usize>) -> Inputs<'_> {
-        let (len, words) = (self.shape.inputs(), self.shape.inputs().div_ceil(64));
+        let len = self.shape.inputs();
+        let words = self.shape.inputs().div_ceil(64);
         match &self.bits {
             Some(bits) => Inputs::Bits(&bits[rows.start * words..rows.end * words]),
             None => Inputs::Dense(&self.dense[rows.start * len..rows.end * len]),
@@ -79,7 +80,8 @@ impl Case {
 
     /// The logits after each of the given rows, from the state `h`.
     fn logits(&self, mut h: Vec<f64>, rows: impl Iterator<Item = usize>) -> Vec<Vec<f64>> {
-        let (len, n) = (self.shape.inputs(), self.shape.hidden());
+        let len = self.shape.inputs();
+        let n = self.shape.hidden();
         let sigmoid = |x: f64| 1.0 / (1.0 + (-x).exp());
         rows.map(|row| {
             let x: Vec<f64> =
@@ -118,7 +120,8 @@ impl Case {
     fn assert_close(&self, found: &[f32], expected: &[f64], bound: f64) {
         assert_eq!(found.len(), expected.len());
         for (i, (&found, expected)) in found.iter().zip(expected).enumerate() {
-            let (shape, bits) = (self.shape, self.bits.is_some());
+            let shape = self.shape;
+            let bits = self.bits.is_some();
             assert!(
                 (f64::from(found) - expected).abs() < bound,
                 "{shape:?}, bits {bits}, value {i}: {found} is not {expected}"
@@ -147,7 +150,8 @@ fn links_are_independent_streams() {
         for case in cases(&SHAPES, links * 3) {
             let mut serial = Links::new(&case.network, links);
             let mut parallel = serial.clone();
-            let (mut found, mut par_found) = (case.output(links * 3), case.output(links * 3));
+            let mut found = case.output(links * 3);
+            let mut par_found = case.output(links * 3);
             serial.run(case.inputs(0..links * 3), &mut found);
             let expected = (0..links).flat_map(|link| case.probabilities(link * 3..link * 3 + 3));
             case.assert_close(&found, &expected.collect::<Vec<_>>(), 5e-6);
@@ -167,6 +171,29 @@ fn links_are_independent_streams() {
                 5e-6,
             );
         }
+    }
+}
+
+#[test]
+fn a_reset_forgets_the_past_of_one_link_or_of_all() {
+    const LINKS: usize = 40;
+    for case in cases(&SHAPES[2..4], LINKS) {
+        let classes = case.shape.classes();
+        let step = |links: &mut Links| {
+            let mut found = case.output(LINKS);
+            links.run(case.inputs(0..LINKS), &mut found);
+            found
+        };
+        let mut links = Links::new(&case.network, LINKS);
+        let first = step(&mut links);
+        let mut expected = step(&mut links.clone());
+        let reset = 35 * classes..36 * classes;
+        assert_ne!(expected[reset.clone()], first[reset.clone()]);
+        expected[reset.clone()].copy_from_slice(&first[reset]);
+        links.reset_link(35);
+        assert_eq!(step(&mut links), expected);
+        links.reset();
+        assert_eq!(step(&mut links), first);
     }
 }
 
@@ -220,7 +247,8 @@ fn fixed_point_cannot_overflow() {
     let weights = Weights::new(shape, values).unwrap().rounded();
     assert_eq!(weights.rounded(), weights);
     let [float, fixed] = [Precision::Float, Precision::Fixed].map(|precision| {
-        let (network, mut states) = (Network::with_precision(&weights, precision), [1.0; 100]);
+        let network = Network::with_precision(&weights, precision);
+        let mut states = [1.0; 100];
         Tape::default().forward(&network, Inputs::Bits(&[0]), &mut states, &mut [0.0; 2]);
         states[0]
     });
@@ -234,10 +262,12 @@ fn gradients_match_finite_differences() {
     for (steps, batch, shapes) in [(5, 3, &SHAPES[..]), (3, 41, &SHAPES[..4])] {
         let rows = steps * batch;
         for mut case in cases(shapes, rows) {
-            let (shape, hidden) = (case.shape, case.shape.hidden());
+            let shape = case.shape;
+            let hidden = case.shape.hidden();
             let mut draw =
                 |len| (0..len).map(|_| rng.random_range(-1.0..1.0)).collect::<Vec<f32>>();
-            let (h0, d_logits) = (draw(batch * hidden), draw(rows * shape.classes()));
+            let h0 = draw(batch * hidden);
+            let d_logits = draw(rows * shape.classes());
             // Step by step, as the tape lays them out.
             let logits = |case: &Case| {
                 let run = |(b, h): (usize, &[f32])| {

@@ -3,6 +3,8 @@
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
+use jamscope_core::OutOfRange;
+
 /// Why a scenario is refused.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 #[non_exhaustive]
@@ -16,25 +18,19 @@ pub enum Error {
         channels: usize,
     },
     /// A parameter is out of its range.
-    #[error("{name} must be {allowed}, not {value}")]
-    Parameter {
-        /// The parameter, as a scenario file spells it.
-        name: &'static str,
-        /// What it was.
-        value: String,
-        /// What it may be.
-        allowed: String,
-    },
+    #[error(transparent)]
+    Parameter(#[from] OutOfRange),
     /// The jammer has nothing to draw from.
     #[error("a scenario needs at least one policy")]
     NoPolicies,
     /// The text is not a scenario.
+    #[cfg(feature = "toml")]
     #[error("{}", .0.to_string().trim_end())]
     Toml(Box<toml::de::Error>),
 }
 
 impl Error {
-    /// Checks that a parameter lies in a range.
+    /// Checks that a parameter lies in a range, as a policy's `prepare` should.
     ///
     /// # Errors
     /// [`Error::Parameter`] if it does not.
@@ -43,10 +39,6 @@ impl Error {
         value: &T,
         range: RangeInclusive<T>,
     ) -> Result<(), Self> {
-        if range.contains(value) {
-            return Ok(());
-        }
-        let allowed = format!("from {} to {}", range.start(), range.end());
-        Err(Self::Parameter { name, value: value.to_string(), allowed })
+        Ok(OutOfRange::check(name, value, range)?)
     }
 }

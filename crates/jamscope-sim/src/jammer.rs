@@ -1,41 +1,15 @@
 //! The jammer that switches between policies.
 
 use rand::RngExt;
-use rand_distr::Exp1;
-use serde::{Deserialize, Serialize};
 
-use crate::{Activity, ChannelSet, Policy, Rng, Scenario, Seed};
-
-/// How the time between switches varies about its mean, K.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Switching {
-    /// Not at all, as in the paper.
-    #[default]
-    Fixed,
-    /// Uniformly, by up to half of K either way.
-    Jittered,
-    /// Geometrically: a switch has probability 1/K in every slot.
-    Memoryless,
-}
-
-impl Switching {
-    fn draw(self, mean: usize, rng: &mut Rng) -> usize {
-        match self {
-            Self::Fixed => mean,
-            Self::Jittered => rng.random_range(mean - mean / 2..=mean.saturating_add(mean / 2)),
-            Self::Memoryless => {
-                1 + (rng.sample::<f64, _>(Exp1) / -(-1.0 / mean as f64).ln_1p()) as usize
-            }
-        }
-    }
-}
+use crate::{Activity, ChannelSet, Policy, Rng, Scenario, Seed, Switching};
 
 /// Draws a policy uniformly, possibly the same one, runs it for a spell, and draws again.
 #[derive(Debug, Clone)]
 pub(crate) struct Jammer {
     policies: Vec<Box<dyn Policy>>,
-    switching: (Switching, usize),
+    switching: Switching,
+    mean_spell: usize,
     /// Apart from the policies' draws, so that what the users do cannot change the schedule.
     schedule_rng: Rng,
     rng: Rng,
@@ -49,7 +23,8 @@ impl Jammer {
         let params = scenario.params();
         let mut jammer = Self {
             policies: scenario.policies().to_vec(),
-            switching: (params.switching, params.switch_every),
+            switching: params.switching,
+            mean_spell: params.switch_every,
             schedule_rng: seed.rng(),
             rng: seed.rng(),
             current: 0,
@@ -60,9 +35,14 @@ impl Jammer {
         jammer
     }
 
-    /// The policy of the coming slot, and whether it starts there.
-    pub(crate) fn upcoming(&self) -> (usize, bool) {
-        (self.current, self.age == 0)
+    /// The policy of the coming slot.
+    pub(crate) fn upcoming(&self) -> usize {
+        self.current
+    }
+
+    /// Whether that policy starts in the coming slot.
+    pub(crate) fn has_switched(&self) -> bool {
+        self.age == 0
     }
 
     pub(crate) fn jam(&mut self, activity: &Activity, jammed: &mut ChannelSet) {
@@ -75,9 +55,9 @@ impl Jammer {
     }
 
     fn switch(&mut self, channels: usize) {
-        let (switching, mean) = self.switching;
         self.current = self.schedule_rng.random_range(0..self.policies.len());
-        (self.age, self.spell) = (0, switching.draw(mean, &mut self.schedule_rng));
+        self.age = 0;
+        self.spell = self.switching.draw(self.mean_spell, &mut self.schedule_rng);
         // Each spell has its own stream, so that runs with different users stay comparable.
         self.rng = Seed::new(self.schedule_rng.random()).rng();
         self.policies[self.current].start(channels, &mut self.rng);

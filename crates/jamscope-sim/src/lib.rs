@@ -15,30 +15,24 @@
 //!
 //! A new jammer is one implementation of [`Policy`]; a new way to pick channels, one of [`Users`].
 
-mod activity;
-mod channels;
 mod error;
 mod jammer;
 mod likelihood;
 mod params;
 pub mod policy;
 mod scenario;
-mod seed;
 mod sensing;
 mod simulator;
-mod slot;
+mod switching;
 mod users;
 
-pub use activity::Activity;
-pub use channels::{ChannelSet, MAX_CHANNELS};
 pub use error::Error;
-pub use jammer::Switching;
-pub use likelihood::{Evidence, Likelihood, Memoryless};
+pub use jamscope_core::{Activity, ChannelSet, MAX_CHANNELS, Rng, Seed, Slot};
+pub use likelihood::{Likelihood, Memoryless, Observation};
 pub use params::{Params, Pattern, PolicyParams};
 pub use policy::Policy;
 pub use scenario::Scenario;
-pub use seed::{Rng, Seed};
 pub use sensing::{Blind, Sensing};
 pub use simulator::{Simulator, Step};
-pub use slot::Slot;
+pub use switching::Switching;
 pub use users::{Hopping, Network, Traffic, Users};

@@ -9,8 +9,8 @@ use crate::{Activity, ChannelSet, Slot};
 /// One policy's share of the posterior, over whatever hidden state the policy has.
 pub trait Likelihood: Debug + Send {
     /// Moves one slot on: scales the mass held so far by `carried`, adds `fresh` mass for the
-    /// policy starting in this slot, weighs both by the evidence, and returns the new total.
-    fn observe(&mut self, carried: f64, fresh: f64, evidence: &Evidence) -> f64;
+    /// policy starting in this slot, weighs both by the observation, and returns the new total.
+    fn observe(&mut self, carried: f64, fresh: f64, observation: &Observation) -> f64;
 }
 
 /// The likelihood of a policy without hidden state.
@@ -19,16 +19,16 @@ pub struct Memoryless<F> {
     of_slot: F,
 }
 
-impl<F: Fn(&Evidence) -> f64 + Send + 'static> Memoryless<F> {
+impl<F: Fn(&Observation) -> f64 + Send + 'static> Memoryless<F> {
     /// From the likelihood of one slot.
     pub fn boxed(of_slot: F) -> Box<dyn Likelihood> {
         Box::new(Self { mass: 0.0, of_slot })
     }
 }
 
-impl<F: Fn(&Evidence) -> f64 + Send> Likelihood for Memoryless<F> {
-    fn observe(&mut self, carried: f64, fresh: f64, evidence: &Evidence) -> f64 {
-        self.mass = (self.mass * carried + fresh) * (self.of_slot)(evidence);
+impl<F: Fn(&Observation) -> f64 + Send> Likelihood for Memoryless<F> {
+    fn observe(&mut self, carried: f64, fresh: f64, observation: &Observation) -> f64 {
+        self.mass = (self.mass * carried + fresh) * (self.of_slot)(observation);
         self.mass
     }
 }
@@ -42,23 +42,33 @@ impl<F> Debug for Memoryless<F> {
 /// How well the latest slot fits each guess at what was jammed. Likelihoods share one unknown
 /// factor, so only their ratios mean anything.
 #[derive(Debug, Clone)]
-pub struct Evidence {
-    /// The cell for a channel that read as free, and for one that read as jammed.
-    readings: [Cell; 2],
+pub struct Observation {
+    read_as_free: Cell,
+    read_as_jammed: Cell,
     cells: Vec<Cell>,
     activity: Activity,
     slots: usize,
 }
 
 /// The likelihood of a channel's readings if it was free, and if it was jammed.
-pub(crate) type Cell = [f64; 2];
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Cell {
+    pub free: f64,
+    pub jammed: f64,
+}
 
-impl Evidence {
-    /// No evidence yet, on a band with these rates of false alarms and misses.
+impl Cell {
+    /// With no reading, both are equally likely.
+    pub(crate) const UNOBSERVED: Self = Self { free: 1.0, jammed: 1.0 };
+}
+
+impl Observation {
+    /// Nothing observed yet, on a band with these rates of false alarms and misses.
     pub fn new(channels: usize, false_alarm: f64, miss: f64) -> Self {
         Self {
-            readings: [[1.0 - false_alarm, miss], [false_alarm, 1.0 - miss]],
-            cells: vec![[1.0; 2]; channels],
+            read_as_free: Cell { free: 1.0 - false_alarm, jammed: miss },
+            read_as_jammed: Cell { free: false_alarm, jammed: 1.0 - miss },
+            cells: vec![Cell::UNOBSERVED; channels],
             activity: Activity::new(channels),
             slots: 0,
         }
@@ -67,7 +77,11 @@ impl Evidence {
     /// Moves on to the next slot.
     pub fn push(&mut self, slot: &Slot) {
         for (channel, cell) in self.cells.iter_mut().enumerate() {
-            *cell = slot.sensed(channel).map_or([1.0; 2], |seen| self.readings[usize::from(seen)]);
+            *cell = match slot.sensed(channel) {
+                Some(true) => self.read_as_jammed,
+                Some(false) => self.read_as_free,
+                None => Cell::UNOBSERVED,
+            };
         }
         self.activity.push(&slot.users);
         self.slots += 1;
@@ -81,7 +95,7 @@ impl Evidence {
     /// The likelihood that exactly these channels were jammed.
     pub fn exactly(&self, jammed: impl Fn(usize) -> bool) -> f64 {
         let cells = self.cells.iter().enumerate();
-        cells.map(|(channel, cell)| cell[usize::from(jammed(channel))]).product()
+        cells.map(|(channel, cell)| if jammed(channel) { cell.jammed } else { cell.free }).product()
     }
 
     /// The likelihood that a uniformly random `count` of the `candidates` were jammed (all of
@@ -89,7 +103,7 @@ impl Evidence {
     pub fn some_of(&self, count: usize, candidates: impl Fn(usize) -> bool) -> f64 {
         let cells = || self.cells.iter().enumerate();
         let others: f64 =
-            cells().filter(|(c, _)| !candidates(*c)).map(|(_, [free, _])| free).product();
+            cells().filter(|(c, _)| !candidates(*c)).map(|(_, cell)| cell.free).product();
         others
             * mean_over_subsets(
                 count,
@@ -110,7 +124,7 @@ pub(crate) fn mean_over_subsets(count: usize, cells: impl Iterator<Item = Cell>)
     let mut means: SmallVec<[f64; 16]> = smallvec![0.0; count + 1];
     means[0] = 1.0;
     let mut seen = 0;
-    for [free, jammed] in cells {
+    for Cell { free, jammed } in cells {
         seen += 1;
         let each = 1.0 / seen as f64;
         for k in (1..=count.min(seen)).rev() {

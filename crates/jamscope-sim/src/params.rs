@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::policy::{
-    Both, Chance, Combat, DelayedReactive, Duty, DutyCycle, Edge, FastReactive, Hold, Idle, Random,
-    Sweep, Sweeping,
+    Both, Bursts, Carrier, Chance, Combat, DelayedReactive, Duty, DutyCycle, Edge, FastReactive,
+    Hold, Idle, Random, Sweep, Sweeping,
 };
 use crate::{Error, Policy, Sensing, Switching, Traffic};
 
@@ -53,15 +53,18 @@ impl Params {
     ///
     /// # Errors
     /// If the text is not TOML, or has an unknown key or a value of the wrong type.
+    #[cfg(feature = "toml")]
     pub fn from_toml(text: &str) -> Result<Self, Error> {
         toml::from_str(text).map_err(|error| Error::Toml(Box::new(error)))
     }
 }
 
-/// A built-in policy. Each `None` takes the paper's value; the fields are those of the policy.
+/// A built-in policy. The fields are those of the policy. Each `None` takes the paper's value,
+/// or the policy's default if the paper does not have it.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "name", rename_all = "kebab-case", deny_unknown_fields)]
 #[expect(missing_docs, reason = "each policy documents its own parameters")]
+#[non_exhaustive]
 pub enum Pattern {
     /// See [`Sweep`].
     Sweeping {
@@ -81,6 +84,15 @@ pub enum Pattern {
     Combat { width: Option<usize>, hold: Option<Hold>, aimed: Option<bool> },
     /// See [`Idle`].
     Idle {},
+    /// See [`Carrier`]. Its class is `combat`.
+    Carrier { share: Option<f64>, waver: Option<f64> },
+    /// See [`Bursts`]. Its class is `idle`.
+    Bursts {
+        rate: Option<f64>,
+        clustering: Option<f64>,
+        min_width: Option<usize>,
+        max_width: Option<usize>,
+    },
 }
 
 impl Pattern {
@@ -116,12 +128,24 @@ impl Pattern {
                     .aimed(aimed.unwrap_or(false)),
             ),
             Self::Idle {} => Box::new(Idle),
+            Self::Carrier { share, waver } => {
+                let share = share.unwrap_or(world.width as f64 / world.channels as f64);
+                Box::new(Carrier::new(share, waver.unwrap_or(0.0)))
+            }
+            Self::Bursts { rate, clustering, min_width, max_width } => {
+                let min_width = min_width.unwrap_or(1);
+                let bursts = Bursts::new(rate.unwrap_or(Bursts::DEFAULT_RATE))
+                    .with_clustering(clustering.unwrap_or(1.0))
+                    .with_widths(min_width..=max_width.unwrap_or(min_width));
+                Box::new(bursts)
+            }
         }
     }
 }
 
 /// A built-in policy and the wrappers around it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct PolicyParams {
     /// The policy.
     #[serde(flatten)]

@@ -43,7 +43,8 @@ impl Scenario {
 
         let listed = params.policies.iter().map(|policy| policy.build(&params));
         let mut policies: Vec<_> = listed.chain(custom).collect();
-        let (mut classes, mut class_of) = (Vec::new(), Vec::new());
+        let mut classes = Vec::new();
+        let mut class_of = Vec::new();
         for policy in &mut policies {
             policy.prepare(channels)?;
             let known = classes.iter().position(|name| name == policy.name());

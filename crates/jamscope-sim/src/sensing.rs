@@ -9,6 +9,7 @@ use crate::{ChannelSet, Error, Rng, Slot};
 /// Which channels the network's own signal hides from its sensor.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum Blind {
     /// None.
     #[default]

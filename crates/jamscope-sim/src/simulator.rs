@@ -5,6 +5,7 @@ use crate::{Activity, ChannelSet, Network, Rng, Scenario, Seed, Slot, Users};
 
 /// One simulated slot: what the network knows, and the truth behind it.
 #[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
 pub struct Step<'a> {
     /// What the network knows.
     pub slot: &'a Slot,
@@ -21,6 +22,12 @@ pub struct Step<'a> {
 pub struct Simulator<U = Network> {
     scenario: Scenario,
     users: U,
+    run: Run,
+}
+
+/// All that changes from slot to slot, apart from the users.
+#[derive(Debug, Clone)]
+struct Run {
     users_rng: Rng,
     sensing_rng: Rng,
     jammer: Jammer,
@@ -29,12 +36,44 @@ pub struct Simulator<U = Network> {
     slot: Slot,
 }
 
+/// The children of a simulator's seed. Each part draws from its own, so that a change to one part
+/// leaves the others as they were.
+mod stream {
+    pub(super) const USERS: u64 = 0;
+    pub(super) const SENSING: u64 = 1;
+    pub(super) const JAMMER: u64 = 2;
+    pub(super) const PAST: u64 = 3;
+    pub(super) const USERS_START: u64 = 4;
+}
+
+impl Run {
+    fn new(scenario: &Scenario, seed: Seed) -> Self {
+        let params = scenario.params();
+        let mut activity = Activity::new(params.channels);
+        let mut active = ChannelSet::empty(params.channels);
+        // The network was on the air before the trace begins, so there is a past to react to.
+        let mut past_rng = seed.child(stream::PAST).rng();
+        for _ in 0..Activity::MAX_DELAY {
+            active.draw(params.users, &mut past_rng);
+            activity.push(&active);
+        }
+        Self {
+            users_rng: seed.child(stream::USERS).rng(),
+            sensing_rng: seed.child(stream::SENSING).rng(),
+            jammer: Jammer::new(scenario, seed.child(stream::JAMMER)),
+            activity,
+            jammed: ChannelSet::empty(params.channels),
+            slot: Slot::quiet(params.channels),
+        }
+    }
+}
+
 impl Simulator {
     /// Simulates the scenario's own users.
     pub fn new(scenario: &Scenario, seed: Seed) -> Self {
         let params = scenario.params();
-        let users =
-            Network::new(params.traffic, params.channels, params.users, &mut seed.child(4).rng());
+        let rng = &mut seed.child(stream::USERS_START).rng();
+        let users = Network::new(params.traffic, params.channels, params.users, rng);
         Self::with_users(scenario, seed, users)
     }
 }
@@ -42,25 +81,13 @@ impl Simulator {
 impl<U: Users> Simulator<U> {
     /// Simulates other users. With one seed, all users meet the same sequence of policies.
     pub fn with_users(scenario: &Scenario, seed: Seed, users: U) -> Self {
-        let params = scenario.params();
-        let mut activity = Activity::new(params.channels);
-        let mut set = ChannelSet::empty(params.channels);
-        // The network was on the air before the trace begins, so there is a past to react to.
-        let mut past_rng = seed.child(3).rng();
-        for _ in 0..Activity::MAX_DELAY {
-            set.draw(params.users, &mut past_rng);
-            activity.push(&set);
-        }
-        Self {
-            scenario: scenario.clone(),
-            users,
-            users_rng: seed.child(0).rng(),
-            sensing_rng: seed.child(1).rng(),
-            jammer: Jammer::new(scenario, seed.child(2)),
-            activity,
-            jammed: set,
-            slot: Slot::quiet(params.channels),
-        }
+        Self { scenario: scenario.clone(), users, run: Run::new(scenario, seed) }
+    }
+
+    /// Starts again from the first slot, as a new simulator with this seed would.
+    pub fn reset(&mut self, seed: Seed) {
+        self.users.reset(&mut seed.child(stream::USERS_START).rng());
+        self.run = Run::new(&self.scenario, seed);
     }
 
     /// The users.
@@ -70,25 +97,27 @@ impl<U: Users> Simulator<U> {
 
     /// The class of the next slot. Users cannot reach this; it is for measuring them against an oracle.
     pub fn upcoming_class(&self) -> usize {
-        self.scenario.class_of(self.jammer.upcoming().0)
+        self.scenario.class_of(self.run.jammer.upcoming())
     }
 
     /// Plays the next slot.
     pub fn step(&mut self) -> Step<'_> {
-        let Self { scenario, users, jammer, activity, jammed, slot, .. } = self;
-        let (policy, switched) = jammer.upcoming();
+        let Self { scenario, users, run } = self;
+        let Run { users_rng, sensing_rng, jammer, activity, jammed, slot } = run;
+        let class = scenario.class_of(jammer.upcoming());
+        let switched = jammer.has_switched();
 
         slot.users.clear();
-        users.choose(&mut self.users_rng, &mut slot.users);
+        users.choose(users_rng, &mut slot.users);
         activity.push(&slot.users);
         jammer.jam(activity, jammed);
 
         let params = scenario.params();
-        params.sensing.sense(activity.ago(0), jammed, &mut self.sensing_rng, slot);
+        params.sensing.sense(activity.ago(0), jammed, sensing_rng, slot);
         if params.traffic.hidden {
             slot.users.clear();
         }
         users.observe(slot);
-        Step { slot, class: scenario.class_of(policy), switched, jammed }
+        Step { slot, class, switched, jammed }
     }
 }

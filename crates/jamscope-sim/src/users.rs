@@ -15,6 +15,9 @@ pub trait Users {
 
     /// Takes note of what was sensed in the slot just gone.
     fn observe(&mut self, _slot: &Slot) {}
+
+    /// Forgets every slot so far, when the simulator is reset.
+    fn reset(&mut self, _rng: &mut Rng) {}
 }
 
 /// Users who transmit on exactly these channels. Change them between slots to steer by hand.
@@ -27,6 +30,7 @@ impl Users for ChannelSet {
 /// Where users go from one slot to the next.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum Hopping {
     /// To uniformly random channels, as in the paper.
     #[default]
@@ -83,6 +87,10 @@ impl Network {
 }
 
 impl Users for Network {
+    fn reset(&mut self, rng: &mut Rng) {
+        *self = Self::new(self.traffic, self.tuned.band(), self.users, rng);
+    }
+
     fn choose(&mut self, rng: &mut Rng, active: &mut ChannelSet) {
         let Traffic { hopping, linger, silence, .. } = self.traffic;
         match hopping {

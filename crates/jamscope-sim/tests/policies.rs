@@ -231,3 +231,26 @@ fn sensing_errs_at_the_stated_rates() {
     }
     assert_share(with("lost = 0.1").iter().map(|slot| slot.observed.is_empty()), 0.1);
 }
+
+#[test]
+fn a_carrier_keeps_its_place_while_its_edges_waver() {
+    let steady = jammed(&alone("name = 'carrier', share = 0.5", 100));
+    assert!(steady.iter().all(|block| *block == steady[0]));
+    assert_eq!((steady[0].len(), steady[0][5] - steady[0][0]), (6, 5));
+
+    let wavering = jammed(&alone("name = 'carrier', share = 0.5, waver = 0.4", 100));
+    assert!(wavering.iter().any(|block| *block != wavering[0]));
+    assert!(wavering.iter().all(|block| block.contains(&steady[0][3])));
+}
+
+#[test]
+fn bursts_come_at_their_rate_and_cluster_as_asked() {
+    let busy = |policy| alone(policy, SLOTS).into_iter().map(|slot| !slot.jammed.is_empty());
+    // A Poisson count with mean m is zero with probability e^-m.
+    assert_share(busy("name = 'bursts', rate = 0.5"), 1.0 - (-0.5_f64).exp());
+    assert_share(
+        busy("name = 'bursts', rate = 0.5, clustering = 4"),
+        (1.0 - (-2.0_f64).exp()) / 4.0,
+    );
+    assert_share(busy("name = 'bursts', rate = 0"), 0.0);
+}

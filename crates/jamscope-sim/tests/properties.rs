@@ -1,41 +1,13 @@
-//! Channel sets against `BTreeSet`, the simulator's invariants, and refused scenarios.
+//! The simulator's invariants, and refused scenarios.
 
-use std::collections::BTreeSet;
-
-use jamscope_sim::{ChannelSet, Error, Params, Scenario, Seed, Sensing, Simulator};
-use proptest::collection::btree_set;
+use jamscope_sim::{Error, Params, Scenario, Seed, Sensing, Simulator};
 use proptest::prelude::*;
-
-fn two_sets() -> impl Strategy<Value = (usize, BTreeSet<usize>, BTreeSet<usize>)> {
-    let band = prop_oneof![1..=130_usize, 1000..=1024_usize];
-    band.prop_flat_map(|band| {
-        (Just(band), btree_set(0..band, 0..=band.min(80)), btree_set(0..band, 0..=band.min(80)))
-    })
-}
 
 proptest! {
     #[test]
-    fn channel_sets_are_sets((band, a, b) in two_sets()) {
-        let of = |set: &BTreeSet<usize>| ChannelSet::of(band, set.iter().copied());
-        let (x, y) = (of(&a), of(&b));
-        prop_assert!(x.iter().eq(a.iter().copied()));
-        prop_assert!((0..band + 70).all(|c| x.contains(c) == a.contains(&c)));
-        prop_assert_eq!((x.len(), x.is_empty(), x.overlap(&y)), (a.len(), a.is_empty(), (&a & &b).len()));
-
-        let (mut union, mut common, mut rest) = (x.clone(), x.clone(), x);
-        union |= &y;
-        common &= &y;
-        rest -= &y;
-        prop_assert_eq!([&union, &common, &rest], [&of(&(&a | &b)), &of(&(&a & &b)), &of(&(&a - &b))]);
-        rest.fill();
-        prop_assert!(rest.iter().eq(0..band));
-        rest.clone_from(&y);
-        prop_assert_eq!(rest, y);
-    }
-
-    #[test]
     fn every_slot_is_consistent(channels in 1..200_usize, users in 1..9_usize, width in 1..9_usize, switch_every in 1..30_usize, error in 0.0..1.0, seed: u64) {
-        let (users, width) = (users.min(channels), width.min(channels));
+        let users = users.min(channels);
+        let width = width.min(channels);
         let sensing = Sensing { unobserved: error, leakage: error, ..Sensing::noisy(error, error) };
         let params = Params { channels, users, width, switch_every, sensing, ..Params::default() };
         let mut simulator = Simulator::new(&Scenario::new(params).unwrap(), Seed::new(seed));
@@ -66,6 +38,13 @@ fn bad_scenarios_name_the_cause() {
         ("policies = [{ name = 'random', delay = 2 }]", "unknown field `delay`"),
         ("policies = [{ name = 'sweeping', step = 0 }]", "step must be from"),
         ("policies = [{ name = 'idle', probability = 2 }]", "probability must be from 0 to 1"),
+        ("policies = [{ name = 'carrier', share = 2 }]", "share must be from 0 to 1"),
+        ("policies = [{ name = 'bursts', rate = -1 }]", "rate must be from 0 to 12"),
+        ("policies = [{ name = 'bursts', clustering = 0 }]", "clustering must be from 1"),
+        (
+            "policies = [{ name = 'bursts', min_width = 3, max_width = 2 }]",
+            "max_width must be from 3",
+        ),
     ] {
         let message = refusal(toml).to_string();
         assert!(message.contains(cause), "{toml}: {message}");
@@ -73,8 +52,18 @@ fn bad_scenarios_name_the_cause() {
 }
 
 #[test]
-fn neighbouring_seeds_share_no_streams() {
-    let children =
-        (0..40).flat_map(|seed| (0..40).map(move |i| format!("{:?}", Seed::new(seed).child(i))));
-    assert_eq!(children.collect::<BTreeSet<_>>().len(), 1600);
+fn a_reset_simulator_repeats_a_new_one_and_a_clone_carries_on() {
+    let params =
+        Params::from_toml("switch_every = 7\ntraffic.hopping = 'sequence'\nsensing.miss = 0.2");
+    let scenario = Scenario::new(params.unwrap()).unwrap();
+    let play = |simulator: &mut Simulator| -> Vec<_> {
+        (0..50).map(|_| simulator.step().slot.clone()).collect()
+    };
+    let mut simulator = Simulator::new(&scenario, Seed::new(1));
+    let first = play(&mut simulator);
+    let second = play(&mut simulator.clone());
+    assert!(second == play(&mut simulator) && second != first);
+
+    simulator.reset(Seed::new(2));
+    assert_eq!(play(&mut simulator), play(&mut Simulator::new(&scenario, Seed::new(2))));
 }

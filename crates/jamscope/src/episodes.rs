@@ -2,14 +2,14 @@
 
 use std::collections::VecDeque;
 
-use crate::data::Row;
-use crate::evidence::Tally;
-use crate::sim::policy::{FastReactive, Idle};
-use crate::sim::{Activity, Slot};
+use jamscope_core::{Row, Slot};
+
+use crate::policies::{self, Horizon, Onset, Profile, Tracker};
 use crate::{Evidence, Verdict};
 
 /// A slot, as its file identifies it.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Stamp {
     /// See [`Row::index`].
     pub index: u64,
@@ -19,6 +19,7 @@ pub struct Stamp {
 
 /// A stretch of slots with one prevailing verdict.
 #[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
 pub struct Episode {
     /// The first slot.
     pub start: Stamp,
@@ -42,16 +43,28 @@ pub struct Episode {
 #[derive(Debug, Clone)]
 pub struct Episodes {
     classes: Vec<String>,
+    profiles: Vec<&'static Profile>,
+    channels: usize,
     /// The slots that wait for enough later ones to be placed.
     waiting: VecDeque<Waiting>,
     spare: Option<Waiting>,
-    users: Activity,
-    class: Option<usize>,
     is_first: bool,
-    span: (Stamp, Stamp),
+    /// The slots that came before the first episode had a class. They belong to it once it has.
+    opening: Vec<Slot>,
+    open: OpenEpisode,
+}
+
+/// The episode that slots are being added to.
+#[derive(Debug, Clone, Default)]
+struct OpenEpisode {
+    class: Option<usize>,
+    start: Stamp,
+    end: Stamp,
     slots: u64,
+    observed_slots: u64,
+    jammed_cells: u64,
     probability_sums: Vec<f64>,
-    tally: Tally,
+    tracker: Option<Box<dyn Tracker>>,
 }
 
 #[derive(Debug, Clone)]
@@ -74,15 +87,13 @@ impl Episodes {
     pub fn new(classes: &[String], channels: usize) -> Self {
         Self {
             classes: classes.to_vec(),
+            profiles: classes.iter().map(|class| policies::profile(class)).collect(),
+            channels,
             waiting: VecDeque::new(),
             spare: None,
-            users: Activity::new(channels),
-            class: None,
             is_first: true,
-            span: Default::default(),
-            slots: 0,
-            probability_sums: vec![0.0; classes.len()],
-            tally: Tally::new(channels),
+            opening: Vec::new(),
+            open: OpenEpisode::default(),
         }
     }
 
@@ -97,7 +108,8 @@ impl Episodes {
         let mut entry = self.spare.take().unwrap_or_else(fresh);
         entry.slot.clone_from(&row.slot);
         entry.stamp.time.clone_from(&row.time);
-        (entry.stamp.index, entry.class) = (row.index, verdict.class);
+        entry.stamp.index = row.index;
+        entry.class = verdict.class;
         verdict.probabilities.clone_into(&mut entry.probabilities);
         self.waiting.push_back(entry);
         if self.waiting.len() < Self::AHEAD { None } else { self.place() }
@@ -114,37 +126,43 @@ impl Episodes {
     fn place(&mut self) -> Option<Episode> {
         let class = self.next_class();
         // The few slots that the recogniser needs to find its feet belong to what it then finds.
-        let warming_up = self.is_first && self.class.is_none() && self.slots < Self::SETTLED as u64;
-        let ended = if class == self.class || warming_up { None } else { self.close() };
-        self.class = class;
+        let is_opening =
+            self.is_first && self.open.class.is_none() && self.open.slots < Self::SETTLED as u64;
+        let ended = if class == self.open.class || is_opening { None } else { self.close() };
+        if class != self.open.class {
+            self.name_episode(class);
+        }
 
         let mut entry = self.waiting.pop_front()?;
-        self.users.push(&entry.slot.users);
-        self.tally.add(&entry.slot, &self.users);
-        self.probability_sums
-            .iter_mut()
-            .zip(&entry.probabilities)
-            .for_each(|(sum, &p)| *sum += f64::from(p));
-        if self.slots == 0 {
-            self.span.0 = entry.stamp.clone();
+        if is_opening && class.is_none() {
+            self.opening.push(entry.slot.clone());
         }
-        std::mem::swap(&mut self.span.1, &mut entry.stamp);
-        self.slots += 1;
+        self.open.add(&mut entry);
         self.spare = Some(entry);
         ended
+    }
+
+    /// Gives the open episode its class, and that policy's tracker.
+    fn name_episode(&mut self, class: Option<usize>) {
+        let start = class.and_then(|class| self.profiles[class].tracker);
+        self.open.class = class;
+        self.open.tracker = start.map(|start| start(self.channels, Horizon::Whole));
+        if let Some(tracker) = &mut self.open.tracker {
+            self.opening.iter().for_each(|slot| tracker.learn(slot));
+        }
     }
 
     /// The class of the episode that the oldest waiting slot belongs to.
     fn next_class(&self) -> Option<usize> {
         let proposed = self.waiting.front()?.class;
-        if proposed == self.class || self.starts_at(0) {
+        if proposed == self.open.class || self.starts_at(0) {
             return proposed;
         }
         let patience = if self.is_jamming() { Self::SETTLED } else { 2 * Self::SETTLED };
         let faded = self.waiting.len() >= patience
-            && self.coming(0).take(patience).all(|entry| entry.class != self.class);
+            && self.coming(0).take(patience).all(|entry| entry.class != self.open.class);
         // A few slots of doubt before the next episode do not make one of their own.
-        self.class.filter(|_| !faded || (1..=Self::CHANGED).any(|at| self.starts_at(at)))
+        self.open.class.filter(|_| !faded || (1..=Self::CHANGED).any(|at| self.starts_at(at)))
     }
 
     /// Whether the verdict of a waiting slot holds well enough to start an episode.
@@ -152,15 +170,16 @@ impl Episodes {
         let Some(class) = self.waiting.get(at).and_then(|entry| entry.class) else { return false };
         let run = self.coming(at).take_while(|entry| entry.class == Some(class));
         let confident = run.clone().filter(|entry| entry.probabilities[class] >= Self::CONFIDENT);
-        let (run, recorded) = (run.count(), self.slots as usize + self.waiting.len());
+        let run = run.count();
+        let recorded = self.open.slots as usize + self.waiting.len();
         let whole_recording =
             self.is_first && recorded < Self::AHEAD && run == self.coming(at).count();
-        match self.classes[class].as_str() {
+        match self.profiles[class].onset {
             _ if self.is_jamming() => run >= Self::CHANGED,
             _ if whole_recording || confident.count() >= Self::SETTLED => true,
-            Idle::NAME => run >= Self::SETTLED,
-            FastReactive::NAME => false,
-            _ => run >= 2 * Self::SETTLED,
+            Onset::Quick => run >= Self::SETTLED,
+            Onset::Slow => run >= 2 * Self::SETTLED,
+            Onset::OnlyConfident => false,
         }
     }
 
@@ -170,18 +189,50 @@ impl Episodes {
     }
 
     fn is_jamming(&self) -> bool {
-        self.class.is_some_and(|class| self.classes[class] != Idle::NAME)
+        self.open.class.is_some_and(|class| self.profiles[class].is_jammer)
     }
 
     fn close(&mut self) -> Option<Episode> {
-        let slots = Some(std::mem::take(&mut self.slots)).filter(|&slots| slots > 0)?;
-        let policy = self.class.map(|class| self.classes[class].clone());
-        let confidence =
-            self.class.map_or(0.0, |class| self.probability_sums[class] / slots as f64) as f32;
-        let evidence = self.tally.evidence(policy.as_deref());
-        let (start, end) = std::mem::take(&mut self.span);
-        self.probability_sums.fill(0.0);
-        (self.tally, self.is_first) = (Tally::new(self.users.channels()), false);
-        Some(Episode { start, end, slots, policy, confidence, evidence })
+        let OpenEpisode {
+            class,
+            start,
+            end,
+            slots,
+            observed_slots,
+            jammed_cells,
+            probability_sums,
+            tracker,
+        } = Some(std::mem::take(&mut self.open)).filter(|open| open.slots > 0)?;
+        self.is_first = false;
+        self.opening.clear();
+        let occupancy = Evidence::Occupancy(jammed_cells as f32 / observed_slots.max(1) as f32);
+        Some(Episode {
+            start,
+            end,
+            slots,
+            policy: class.map(|class| self.classes[class].clone()),
+            confidence: class.map_or(0.0, |class| probability_sums[class] / slots as f64) as f32,
+            evidence: tracker.and_then(|tracker| tracker.evidence()).unwrap_or(occupancy),
+        })
+    }
+}
+
+impl OpenEpisode {
+    /// Adds a slot, and takes its stamp.
+    fn add(&mut self, entry: &mut Waiting) {
+        if self.slots == 0 {
+            self.start = entry.stamp.clone();
+            self.probability_sums = vec![0.0; entry.probabilities.len()];
+        }
+        std::mem::swap(&mut self.end, &mut entry.stamp);
+        self.slots += 1;
+        self.observed_slots += u64::from(!entry.slot.observed.is_empty());
+        self.jammed_cells += entry.slot.jammed.len() as u64;
+        for (sum, &probability) in self.probability_sums.iter_mut().zip(&entry.probabilities) {
+            *sum += f64::from(probability);
+        }
+        if let Some(tracker) = &mut self.tracker {
+            tracker.learn(&entry.slot);
+        }
     }
 }

@@ -3,9 +3,10 @@
 use std::collections::HashSet;
 use std::sync::LazyLock;
 
-use crate::data::{Encoding, Header};
-use crate::kernel::{Network, Precision, Weights, Window};
-use crate::sim::{self, MAX_CHANNELS};
+use jamscope_core::ChannelPlan;
+use jamscope_data::Encoding;
+use jamscope_kernel::{Network, Precision, Weights, Window};
+
 use crate::{Error, Verdict};
 
 /// Far above any trained weight, and far below those whose sums would overflow.
@@ -13,6 +14,7 @@ const MAX_WEIGHT: f32 = 1e9;
 
 /// How much of the past a verdict reads.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Memory {
     /// All of it: the state is carried from slot to slot.
     Carried,
@@ -53,9 +55,10 @@ impl Model {
         memory: Memory,
         classes: Vec<String>,
     ) -> Result<Self, Error> {
-        let (shape, mut seen) = (weights.shape(), HashSet::from(["", Verdict::UNKNOWN]));
+        let shape = weights.shape();
+        let mut seen = HashSet::from(["", Verdict::UNKNOWN]);
         let malformed = |text| Err(Error::Malformed(text));
-        if shape.inputs() != encoding.features(shape.inputs() / 2) {
+        if shape.inputs() != encoding.features(encoding.band_for(shape.inputs()).unwrap_or(1)) {
             return malformed(format!(
                 "the {encoding} encoding cannot give {} inputs",
                 shape.inputs()
@@ -125,25 +128,21 @@ impl Model {
 
     /// The one size of band that it takes, if it is tied to one.
     pub fn channels(&self) -> Option<usize> {
-        (self.encoding == Encoding::Paper).then(|| self.weights.shape().inputs() / 2)
+        self.encoding.band_for(self.weights.shape().inputs())
     }
 
     pub(crate) fn check_band(&self, channels: usize) -> Result<(), Error> {
-        sim::Error::check("channels", &channels, 1..=MAX_CHANNELS)?;
+        ChannelPlan::check_size(channels)?;
         let other = self.channels().filter(|&tied| tied != channels);
         other.map_or(Ok(()), |model| Err(Error::Channels { model, input: channels }))
     }
 
-    /// Checks that it can read a file.
+    /// Checks that it can read a recording of so many channels, with or without the users' own.
     ///
     /// # Errors
-    /// If it is tied to another number of channels, or needs the users' and the file has none.
-    pub fn check_file(&self, header: &Header) -> Result<(), Error> {
-        self.check_band(header.labels.len())?;
-        if self.encoding == Encoding::Paper && !header.has_users {
-            Err(Error::NoUsers)
-        } else {
-            Ok(())
-        }
+    /// If it is tied to another number of channels, or needs the users' and there are none.
+    pub fn check_input(&self, channels: usize, has_users: bool) -> Result<(), Error> {
+        self.check_band(channels)?;
+        if self.encoding.needs_users() && !has_users { Err(Error::NoUsers) } else { Ok(()) }
     }
 }

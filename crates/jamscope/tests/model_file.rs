@@ -39,7 +39,8 @@ fn stored_models_and_traces_give_their_stored_verdicts() {
 
 #[test]
 fn a_model_survives_saving_whole() {
-    let (model, folder) = (Model::from_bytes(PAPER).unwrap(), tempfile::tempdir().unwrap());
+    let model = Model::from_bytes(PAPER).unwrap();
+    let folder = tempfile::tempdir().unwrap();
     model.save(folder.path().join("copy")).unwrap();
     let copy = Model::load(folder.path().join("copy")).unwrap();
     assert_eq!(
@@ -72,7 +73,12 @@ fn foreign_later_and_malformed_models_are_refused_by_name() {
             "format_version\\\":2",
             "format version 2, and this release reads version 1",
         ),
-        ("encoding_version\\\":1", "encoding_version\\\":7", "encoding version 7"),
+        (
+            "encoding_version\\\":1",
+            "encoding_version\\\":7",
+            "does not have version 7 of the paper encoding",
+        ),
+        ("encoding\\\":\\\"paper", "encoding\\\":\\\"later", "there is no encoding \"later\""),
         ("window\\\":20", "window\\\": 0", "slots in a window must be from 1"),
         ("[24,24]", "[12,48]", "gru.input is F32 [12, 48], not F32 [12, 24]"),
         ("head.bias", "head.bins", "head.bias"),

@@ -27,7 +27,8 @@ fn table(
     noise: Noise,
     mut signal: impl FnMut(usize, usize) -> f64,
 ) -> String {
-    let (mut text, rng) = (String::from("slot"), &mut Seed::new(5).rng());
+    let mut text = String::from("slot");
+    let rng = &mut Seed::new(5).rng();
     (1..=channels).for_each(|label| write!(text, ",{label}").unwrap());
     for slot in 0..slots {
         write!(text, "\n{slot}").unwrap();
@@ -45,7 +46,8 @@ fn network(policy: &str, slots: usize, noise: Noise) -> (String, String) {
     let params =
         Params::from_toml(&format!("policies = [{{ name = '{policy}' }}]\nswitch_every = 1000000"));
     let mut simulator = Simulator::new(&Scenario::new(params.unwrap()).unwrap(), Seed::new(6));
-    let (mut schedule, rng) = (String::from("slot,channel,delivered\n"), &mut Seed::new(7).rng());
+    let mut schedule = String::from("slot,channel,delivered\n");
+    let rng = &mut Seed::new(7).rng();
     let slots: Vec<_> = (0..slots).map(|_| simulator.step().slot.clone()).collect();
     for (index, slot) in slots.iter().enumerate() {
         for user in slot.users.iter() {
@@ -90,11 +92,12 @@ fn diagnose(capture: &str, schedule: Option<&str>) -> Result<[Diagnosis; 2], Err
     let save = |name: &str, text: &str| {
         std::fs::write(folder.path().join(name), text).map(|()| folder.path().join(name)).unwrap()
     };
-    let options =
-        Options { schedule: schedule.map(|text| save("schedule.csv", text)), ..Options::default() };
+    let mut options = Options::default();
+    options.schedule = schedule.map(|text| save("schedule.csv", text));
     let run = |mut reader: Reader| {
         let mut grouper = Episodes::new(Model::builtin().classes(), reader.header().labels.len());
-        let (mut verdicts, mut episodes) = (Vec::new(), Vec::new());
+        let mut verdicts = Vec::new();
+        let mut episodes = Vec::new();
         Recognizer::read(Model::builtin(), &mut reader, |row, verdict| {
             verdicts.push(verdict.policy().to_owned());
             episodes.extend(grouper.push(row, verdict));
@@ -145,10 +148,11 @@ fn lost_packets_are_not_a_jammer_for_any_number_of_users() {
             "users = {users}\npolicies = [{{ name = 'idle' }}]\nsensing = {{ packet_loss = 0.1, blind = '{blind}' }}"
         );
         let scenario = Scenario::new(Params::from_toml(&world).unwrap()).unwrap();
-        let (mut simulator, mut row) = (Simulator::new(&scenario, Seed::new(8)), Row::new(12));
+        let mut simulator = Simulator::new(&scenario, Seed::new(8));
+        let mut row = Row::new(12);
         let mut recognizer = Recognizer::new(Model::builtin(), 12).unwrap();
-        let (mut grouper, mut episodes) =
-            (Episodes::new(Model::builtin().classes(), 12), Vec::new());
+        let mut grouper = Episodes::new(Model::builtin().classes(), 12);
+        let mut episodes = Vec::new();
         for _ in 0..100_000 {
             row.slot.clone_from(simulator.step().slot);
             episodes.extend(grouper.push(&row, &recognizer.observe(&row.slot).unwrap()));
@@ -278,5 +282,5 @@ fn a_schedule_that_is_one_slot_late_is_refused() {
     });
     let late = "slot,channel,delivered\n".to_owned() + &transmissions.collect::<String>();
     let refusal = diagnose(&capture, Some(&late)).err().unwrap().to_string();
-    assert!(refusal.contains("one slot before it says"), "{refusal}");
+    assert!(refusal.contains("one slot earlier than it lists them"), "{refusal}");
 }

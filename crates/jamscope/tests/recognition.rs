@@ -2,7 +2,7 @@
 
 use jamscope::data::{Row, Trace};
 use jamscope::sim::{ChannelSet, Params, Scenario, Seed, Slot};
-use jamscope::{Episode, Episodes, Error, Evidence, Model, Recognizer};
+use jamscope::{ChannelError, Episode, Episodes, Error, Evidence, Model, Recognizer};
 
 fn slots(toml: &str, count: usize) -> Vec<Slot> {
     let scenario =
@@ -17,14 +17,14 @@ fn verdicts(slots: &[Slot]) -> Vec<String> {
 }
 
 fn episodes(slots: &[Slot]) -> Vec<Episode> {
-    let (model, mut row) = (Model::builtin(), Row::new(slots[0].channels()));
-    let (mut recognizer, mut episodes) = (
-        Recognizer::new(model, slots[0].channels()).unwrap(),
-        Episodes::new(model.classes(), slots[0].channels()),
-    );
+    let model = Model::builtin();
+    let mut row = Row::new(slots[0].channels());
+    let mut recognizer = Recognizer::new(model, slots[0].channels()).unwrap();
+    let mut episodes = Episodes::new(model.classes(), slots[0].channels());
     let mut found = Vec::new();
     for (slot, index) in slots.iter().zip(0..) {
-        (row.slot, row.index) = (slot.clone(), index);
+        row.slot = slot.clone();
+        row.index = index;
         found.extend(episodes.push(&row, &recognizer.observe(slot).unwrap()));
     }
     found.extend(episodes.finish());
@@ -34,10 +34,8 @@ fn episodes(slots: &[Slot]) -> Vec<Episode> {
 #[test]
 fn one_slot_at_a_time_gives_what_all_at_once_does() {
     let slots = slots("sensing.miss = 0.2", 100);
-    let (mut single, mut batched) = (
-        Recognizer::new(Model::builtin(), 12).unwrap(),
-        Recognizer::new(Model::builtin(), 12).unwrap(),
-    );
+    let mut single = Recognizer::new(Model::builtin(), 12).unwrap();
+    let mut batched = Recognizer::new(Model::builtin(), 12).unwrap();
     for (slot, together) in slots.iter().zip(batched.observe_all(&slots).unwrap()) {
         let alone = single.observe(slot).unwrap();
         assert!(
@@ -50,7 +48,7 @@ fn one_slot_at_a_time_gives_what_all_at_once_does() {
     }
     assert!(matches!(
         single.observe(&Slot::quiet(13)),
-        Err(Error::Channels { model: 12, input: 13 })
+        Err(Error::Band(ChannelError::OtherBand { found: 13, expected: 12, .. }))
     ));
 }
 

@@ -95,7 +95,9 @@ fn the_summary_speaks_in_the_recordings_own_terms() {
     scratch.run("recognize <a&b>.csv --plot out.png");
     assert!(scratch.read("out.png").starts_with(b"\x89PNG"));
     assert!(
-        scratch.run("recognize <a&b>.csv --threshold -50").contains("only --threshold can tell")
+        scratch
+            .run("recognize <a&b>.csv --threshold -50")
+            .contains("nothing stands out from the floor")
     );
     scratch.write("short.csv", capture().lines().take(6).collect::<Vec<_>>().join("\n"));
     assert!(scratch.run("recognize short.csv").contains("too short to judge"));
@@ -180,8 +182,8 @@ fn a_live_input_is_answered_slot_by_slot() {
             .stdout(Stdio::piped())
             .spawn()
             .unwrap();
-        let (mut input, mut output) =
-            (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()).lines());
+        let mut input = child.stdin.take().unwrap();
+        let mut output = BufReader::new(child.stdout.take().unwrap()).lines();
         let mut answered = 0;
         for (slots, line) in capture().lines().take(40).enumerate() {
             writeln!(input, "{line}").unwrap();
@@ -196,6 +198,28 @@ fn a_live_input_is_answered_slot_by_slot() {
         }
         drop(input);
         assert!(child.wait().unwrap().success());
+    }
+}
+
+#[test]
+fn the_listed_features_are_the_columns_that_encode_writes() {
+    let scratch = Scratch::new();
+    scratch.run("train --encoding paper --batches 1 -o paper");
+    scratch.run("simulate --slots 10 -o t.csv");
+    for (model, first, count) in [("", "size_jammed", 76), (" --model paper", "user_1", 24)] {
+        let listing = scratch.run(&format!("encode --list-features{model}"));
+        let names = column(&listing, 1);
+        assert_eq!((names[0], names.len()), (first, count));
+        scratch.run(&format!("encode t.csv -o x.npy{model}"));
+        assert!(scratch.read("x.npy").starts_with(&jamscope::io::npy::header("<f4", 10, count)));
+    }
+    for incomplete in ["encode", "encode t.csv", "encode -o x.npy", "encode t.csv --list-features"]
+    {
+        assert_eq!(
+            scratch.command(incomplete).output().unwrap().status.code(),
+            Some(2),
+            "{incomplete}"
+        );
     }
 }
 

@@ -19,7 +19,7 @@ fn capped(scratch: &Scratch, mebibytes: u32, script: &str) -> Output {
 #[test]
 fn input_past_a_limit_is_refused_by_name() {
     let scratch = Scratch::new();
-    let array = |rows, columns| jamscope::data::npy::header("<f8", rows, columns);
+    let array = |rows, columns| jamscope::io::npy::header("<f8", rows, columns);
     scratch.write("long.npy", array(u64::MAX, 25));
     scratch.write("wide.npy", array(1, usize::MAX));
     let mut by_column = array(1 << 50, 25);

@@ -1,7 +1,7 @@
 //! The cyclic cross-correlation of the band with its past, which is how a sweep shows.
 
 use fearless_simd::{f32x8, prelude::*};
-use jamscope_sim::ChannelSet;
+use jamscope_core::ChannelSet;
 
 use super::profile::{FLOOR, LANES, Profile, indicator, wrap};
 
@@ -85,15 +85,19 @@ impl Smoothed {
     /// Takes in a slot's correlation; `offsets` holds every offset but zero.
     #[inline(always)]
     pub(super) fn update<S: Simd>(&mut self, simd: S, now: &Profile, offsets: &ChannelSet) {
-        let (mut peak, mut squares) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, 0.0));
+        let mut peak = f32x8::splat(simd, 0.0);
+        let mut squares = f32x8::splat(simd, 0.0);
         for i in 0..now.vectors() {
             let old = self.values.load(simd, i);
             let new =
                 (old + (now.load(simd, i) - old) * self.rate + FLOOR) * indicator(simd, offsets, i);
             self.values.store(i, new);
-            (peak, squares) = (peak.max(new), squares + new * new);
+            peak = peak.max(new);
+            squares = squares + new * new;
         }
-        (self.peak, self.norm, self.offset) = (peak.reduce_max(), squares.reduce_sum().sqrt(), 0);
+        self.peak = peak.reduce_max();
+        self.norm = squares.reduce_sum().sqrt();
+        self.offset = 0;
         for i in 0..now.vectors() {
             let found = self.values.load(simd, i).simd_eq(self.peak).to_bitmask();
             if found != 0 {

@@ -1,7 +1,7 @@
 //! A number for each channel, worked on eight at a time.
 
 use fearless_simd::{f32x8, mask32x8, prelude::*};
-use jamscope_sim::ChannelSet;
+use jamscope_core::ChannelSet;
 
 pub(super) const LANES: usize = 8;
 

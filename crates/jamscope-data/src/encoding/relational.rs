@@ -1,15 +1,17 @@
 //! Features that depend on neither the size of the band nor which channel is which.
 
 use fearless_simd::{Level, dispatch, f32x8, prelude::*};
-use jamscope_sim::{Activity, ChannelSet, Slot};
+use jamscope_core::{Activity, ChannelSet, Slot};
 
 use super::correlation::{Correlator, Smoothed, around};
 use super::profile::{FLOOR, Profile, indicator, wrap};
+use crate::Error;
 
 /// Describes each slot by how its jammed channels relate to the users' and to their own past.
 ///
 /// Only observed cells count. Encoding never allocates, and gives the same bits on every
-/// instruction set. Any change to the features needs a new [`version`](super::Encoding::version).
+/// instruction set. [`Encoding::describe`](super::Encoding::describe) names the features. Any change
+/// to them needs a new version of the encoding.
 #[derive(Debug, Clone)]
 pub struct Relational {
     level: Level,
@@ -61,7 +63,7 @@ impl Relational {
     /// The length of one input.
     pub const FEATURES: usize = 76;
 
-    /// Starts on a trace with this many channels.
+    /// Starts on a trace with this many channels. Panics as [`ChannelSet::empty`] does.
     pub fn new(channels: usize) -> Self {
         let zeros = || Profile::zeros(channels);
         Self {
@@ -97,15 +99,16 @@ impl Relational {
 
     /// The input for the next slot.
     ///
-    /// # Panics
-    /// If the slot is on another band.
-    pub fn encode(&mut self, slot: &Slot) -> &[f32; Self::FEATURES] {
-        assert_eq!(slot.channels(), self.channels, "the slot is on another band");
+    /// # Errors
+    /// If the slot fails [`Slot::check`]. The encoder is then as it was.
+    pub fn encode(&mut self, slot: &Slot) -> Result<&[f32; Self::FEATURES], Error> {
+        slot.check(self.channels)?;
         self.users.push(&slot.users);
         self.jammed.push(&slot.jammed);
         self.out.len = 0;
         dispatch!(self.level, simd => {
-            let (count, observed) = (slot.jammed.len() as f32, slot.observed.len() as f32);
+            let count = slot.jammed.len() as f32;
+            let observed = slot.observed.len() as f32;
             self.slots += observed.min(1.0);
             // Early on, a slow average is the plain mean. A lost slot leaves it as it is.
             let rate = if observed > 0.0 { SLOW.max(1.0 / self.slots) } else { 0.0 };
@@ -118,7 +121,7 @@ impl Relational {
             self.jumping(simd, slot, observed);
         });
         debug_assert_eq!(self.out.len, Self::FEATURES);
-        &self.out.values
+        Ok(&self.out.values)
     }
 
     /// How much is jammed.
@@ -169,11 +172,13 @@ impl Relational {
     /// How contiguous it is, taking the band as a ring.
     #[inline(always)]
     fn shape(&mut self, jammed: &ChannelSet) {
-        let (mut pairs, mut triples, mut straddles) = (0_u16, 0_u16, 0_u16);
+        let mut pairs = 0_u16;
+        let mut triples = 0_u16;
+        let mut straddles = 0_u16;
         let above = |channel: usize| wrap(channel + 1, self.channels);
         for channel in jammed.iter() {
-            let (next, second) =
-                (jammed.contains(above(channel)), jammed.contains(above(above(channel))));
+            let next = jammed.contains(above(channel));
+            let second = jammed.contains(above(above(channel)));
             pairs += u16::from(next);
             triples += u16::from(next & second);
             straddles += u16::from(!next & second);
@@ -187,8 +192,8 @@ impl Relational {
     fn reaction(&mut self, slot: &Slot, density: f32, rate: f32) {
         for (delay, mean) in self.mean_hit.iter_mut().enumerate() {
             let users = self.users.ago(delay);
-            let (hits, seen) =
-                (users.overlap(&slot.jammed) as f32, users.overlap(&slot.observed) as f32);
+            let hits = users.overlap(&slot.jammed) as f32;
+            let seen = users.overlap(&slot.observed) as f32;
             smooth(mean, share(hits, seen) - density, rate * seen.min(1.0));
             self.out.push([squash(hits), squash(seen - hits), share(hits, seen), *mean]);
         }
@@ -208,13 +213,15 @@ impl Relational {
     #[inline(always)]
     fn holding<S: Simd>(&mut self, simd: S, slot: &Slot) {
         let last = self.jammed.ago(1);
-        let (hits, seen) = (last.overlap(&slot.jammed) as f32, last.overlap(&slot.observed) as f32);
+        let hits = last.overlap(&slot.jammed) as f32;
+        let seen = last.overlap(&slot.observed) as f32;
         self.out.push([squash(hits), squash(seen - hits), share(hits, seen)]);
         for (held, rate) in self.held.iter_mut().zip(HOLD_RATES) {
-            let (mut hits, mut misses) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, 0.0));
+            let mut hits = f32x8::splat(simd, 0.0);
+            let mut misses = f32x8::splat(simd, 0.0);
             for i in 0..held.vectors() {
-                let (jammed, observed) =
-                    (indicator(simd, &slot.jammed, i), indicator(simd, &slot.observed, i));
+                let jammed = indicator(simd, &slot.jammed, i);
+                let observed = indicator(simd, &slot.observed, i);
                 let old = held.load(simd, i);
                 // Squaring favours a channel that is held over many that were each hit once.
                 hits += old * old * jammed;
@@ -251,7 +258,8 @@ impl Relational {
             let mut shift = 0;
             for lag in 1..=2 {
                 shift = wrap(shift + channels - trend.offset, channels);
-                let (mut hits, mut seen) = (0_u16, 0_u16);
+                let mut hits = 0_u16;
+                let mut seen = 0_u16;
                 for channel in self.jammed.ago(lag).iter() {
                     hits += u16::from(slot.jammed.contains(wrap(channel + shift, channels)));
                     seen += u16::from(slot.observed.contains(wrap(channel + shift, channels)));
@@ -274,18 +282,21 @@ impl Relational {
     #[inline(always)]
     fn jumping<S: Simd>(&mut self, simd: S, slot: &Slot, observed: f32) {
         let zero = f32x8::splat(simd, 0.0);
-        let (mut arrived, mut trailing, mut trail_peak) = (zero, zero, zero);
+        let mut arrived = zero;
+        let mut trailing = zero;
+        let mut trail_peak = zero;
         for i in 0..self.recent.vectors() {
-            let (jammed, seen) =
-                (indicator(simd, &slot.jammed, i), indicator(simd, &slot.observed, i));
+            let jammed = indicator(simd, &slot.jammed, i);
+            let seen = indicator(simd, &slot.observed, i);
             let recent = self.recent.load(simd, i);
             let arrivals = jammed * (-recent + 1.0);
             let trail = self.trail.load(simd, i) * 0.75 + arrivals + FLOOR;
             self.recent.store(i, jammed.max(recent - recent * seen * 0.15 + FLOOR));
             self.arrivals.store(i, arrivals);
             self.trail.store(i, trail);
-            (arrived, trailing, trail_peak) =
-                (arrived + arrivals, trailing + trail * seen, trail_peak.max(trail));
+            arrived = arrived + arrivals;
+            trailing = trailing + trail * seen;
+            trail_peak = trail_peak.max(trail);
         }
         self.jumps.correlate(simd, &slot.jammed, &self.arrivals);
         self.jumps.refer_to(

@@ -1,13 +1,13 @@
 //! One random variant of each policy.
 
 use jamscope::sim::policy::{
-    Both, Chance, Combat, DelayedReactive, Duty, DutyCycle, Edge, FastReactive, Hold, Idle, Random,
-    Sweep, Sweeping,
+    Both, Bursts, Carrier, Chance, Combat, DelayedReactive, Duty, DutyCycle, Edge, FastReactive,
+    Hold, Idle, Random, Sweep, Sweeping,
 };
 use jamscope::sim::{Hopping, Params, Policy};
 
-use super::Dice;
-use super::spectrum::{Bursts, Carrier, Erratic, Placed};
+use super::dice::Dice;
+use super::spectrum::{Erratic, Placed};
 
 type Boxed = Box<dyn Policy>;
 
@@ -50,11 +50,11 @@ pub(super) fn draw(params: &Params, dice: &mut Dice) -> Vec<Boxed> {
         ..0.11 if channels >= 16 => {
             Some(Box::new(Carrier::new(dice.between(0.01, 0.25), dice.between(0.0, 0.4))))
         }
-        0.11..0.36 if channels >= 32 && !magnified => Some(Box::new(Bursts {
-            rate: dice.spread(3..=150) as f64 / 100.0,
-            together: dice.between(1.0, 3.0),
-            widths: (narrowest, narrowest + dice.pick([0, 1, 2, 4])),
-        })),
+        0.11..0.36 if channels >= 32 && !magnified => Some(Box::new(
+            Bursts::new(dice.spread(3..=150) as f64 / 100.0)
+                .with_clustering(dice.between(1.0, 3.0))
+                .with_widths(narrowest..=narrowest + dice.pick([0, 1, 2, 4])),
+        )),
         _ => None,
     };
     let Some(background) = background else {
@@ -80,10 +80,11 @@ fn sweep(band: usize, dice: &mut Dice) -> Boxed {
 }
 
 fn course(band: usize, dice: &mut Dice) -> Sweep {
-    let (narrow, any) = (dice.spread(1..=3), dice.spread(1..=band / 2));
+    let narrow = dice.spread(1..=3);
+    let any = dice.spread(1..=band / 2);
     let width = dice.pick([narrow, narrow, any]);
-    let (whole, fraction) =
-        (dice.spread(1..=band / 2) as f64, dice.spread(3..=5 * band.min(24)) as f64 / 10.0);
+    let whole = dice.spread(1..=band / 2) as f64;
+    let fraction = dice.spread(3..=5 * band.min(24)) as f64 / 10.0;
     let step = dice.pick([width as f64, width as f64, 1.0, whole, fraction, fraction]);
     let dwell = if step >= 1.0 && dice.chance(0.25) { dice.pick([2, 3, 4, 5]) } else { 1 };
     // Out of the band for up to about five slots.
@@ -117,9 +118,10 @@ fn combat(band: usize, hopping: Hopping, dice: &mut Dice) -> Boxed {
         // One wide block, up to the whole band.
         return Box::new(Carrier::new(dice.between(0.05, 1.6).min(1.0), dice.sometimes(0.5, 0.4)));
     }
-    let (narrow, any) = (dice.spread(1..=4), dice.spread(1..=band * 3 / 4));
-    let (short, long) =
-        (Hold::Slots(dice.pick([4, 4, 5, 6, 8])), Hold::Slots(dice.spread(10..=100)));
+    let narrow = dice.spread(1..=4);
+    let any = dice.spread(1..=band * 3 / 4);
+    let short = Hold::Slots(dice.pick([4, 4, 5, 6, 8]));
+    let long = Hold::Slots(dice.spread(10..=100));
     let combat = Combat::new(
         dice.pick([narrow, narrow, any]),
         dice.pick([short, long, Hold::Slots(10), Hold::Forever]),

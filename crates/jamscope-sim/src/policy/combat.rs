@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{MAX_SLOTS, Policy};
 use crate::likelihood::{Cell, mean_over_subsets};
-use crate::{Activity, ChannelSet, Error, Evidence, Likelihood, Rng};
+use crate::{Activity, ChannelSet, Error, Likelihood, Observation, Rng};
 
 /// How long [`Combat`] keeps its channels: a number of slots, or `"forever"`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -37,7 +37,7 @@ pub struct Combat {
 
 impl Combat {
     /// The class.
-    pub const NAME: &str = "combat";
+    pub const NAME: &str = jamscope_core::class::COMBAT;
 
     /// Holds `width` channels at a time.
     pub fn new(width: usize, hold: Hold) -> Self {
@@ -87,7 +87,7 @@ impl Policy for Combat {
         let (Hold::Slots(slots @ ..=1000), false) = (self.hold, self.aimed) else {
             return None;
         };
-        let draw = Draw { mass: 0.0, cells: vec![[1.0; 2]; channels], mean: 1.0 };
+        let draw = Draw { mass: 0.0, cells: vec![Cell::UNOBSERVED; channels], mean: 1.0 };
         Some(Box::new(Draws { width: self.width, by_age: vec![draw; slots] }))
     }
 }
@@ -109,26 +109,28 @@ struct Draw {
 }
 
 impl Likelihood for Draws {
-    fn observe(&mut self, carried: f64, fresh: f64, evidence: &Evidence) -> f64 {
+    fn observe(&mut self, carried: f64, fresh: f64, observation: &Observation) -> f64 {
         // The oldest hold has run out, which is the same as starting afresh.
         self.by_age.rotate_right(1);
         self.by_age.iter_mut().for_each(|draw| draw.mass *= carried);
         let newest = &mut self.by_age[0];
-        newest.cells.fill([1.0; 2]);
-        (newest.mass, newest.mean) = (newest.mass + fresh, 1.0);
+        newest.cells.fill(Cell::UNOBSERVED);
+        newest.mass = newest.mass + fresh;
+        newest.mean = 1.0;
 
         let live = self.by_age.iter_mut().filter(|draw| draw.mass > 0.0);
-        live.map(|draw| draw.observe(self.width, evidence)).sum()
+        live.map(|draw| draw.observe(self.width, observation)).sum()
     }
 }
 
 impl Draw {
-    fn observe(&mut self, width: usize, evidence: &Evidence) -> f64 {
+    fn observe(&mut self, width: usize, observation: &Observation) -> f64 {
         let mut scale = 1.0;
-        for (cell, now) in self.cells.iter_mut().zip(evidence.cells()) {
-            let [free, jammed] = [cell[0] * now[0], cell[1] * now[1]];
+        for (cell, now) in self.cells.iter_mut().zip(observation.cells()) {
+            let free = cell.free * now.free;
+            let jammed = cell.jammed * now.jammed;
             let largest = free.max(jammed).max(f64::MIN_POSITIVE);
-            *cell = [free / largest, jammed / largest];
+            *cell = Cell { free: free / largest, jammed: jammed / largest };
             scale *= largest;
         }
         let mean = mean_over_subsets(width, self.cells.iter().copied());

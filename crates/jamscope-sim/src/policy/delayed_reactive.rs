@@ -13,7 +13,7 @@ pub struct DelayedReactive {
 
 impl DelayedReactive {
     /// The class.
-    pub const NAME: &str = "delayed-reactive";
+    pub const NAME: &str = jamscope_core::class::DELAYED_REACTIVE;
 }
 
 impl Policy for DelayedReactive {

@@ -11,7 +11,7 @@ pub struct FastReactive {
 
 impl FastReactive {
     /// The class.
-    pub const NAME: &str = "fast-reactive";
+    pub const NAME: &str = jamscope_core::class::FAST_REACTIVE;
 }
 
 impl Policy for FastReactive {
@@ -35,9 +35,9 @@ impl Policy for FastReactive {
 
 /// The likelihood of jamming `width` of the channels that were active `delay` slots ago.
 pub(super) fn reaction_likelihood(width: usize, delay: usize) -> Box<dyn Likelihood> {
-    Memoryless::boxed(move |evidence| {
+    Memoryless::boxed(move |observation| {
         // Before the trace began, any channel may have been active.
-        let active = evidence.active(delay);
-        evidence.some_of(width, |channel| active.is_none_or(|active| active.contains(channel)))
+        let active = observation.active(delay);
+        observation.some_of(width, |channel| active.is_none_or(|active| active.contains(channel)))
     })
 }

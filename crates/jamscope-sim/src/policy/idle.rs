@@ -8,7 +8,7 @@ pub struct Idle;
 
 impl Idle {
     /// The class.
-    pub const NAME: &str = "idle";
+    pub const NAME: &str = jamscope_core::class::IDLE;
 }
 
 impl Policy for Idle {
@@ -19,6 +19,6 @@ impl Policy for Idle {
     fn jam(&mut self, _: &Activity, _: &mut Rng, _: &mut ChannelSet) {}
 
     fn likelihood(&self, _: usize) -> Option<Box<dyn Likelihood>> {
-        Some(Memoryless::boxed(|evidence| evidence.exactly(|_| false)))
+        Some(Memoryless::boxed(|observation| observation.exactly(|_| false)))
     }
 }

@@ -1,66 +1,29 @@
-//! The jammer's policies, and wrappers that vary any of them.
+//! The jammer's policies, the other signals that a band may hold, and wrappers that vary them.
 
 mod both;
+mod bursts;
+mod carrier;
 mod chance;
 mod combat;
 mod delayed_reactive;
 mod duty_cycle;
 mod fast_reactive;
 mod idle;
+mod interface;
 mod random;
 mod sweeping;
 
-use std::fmt::Debug;
-
 pub use both::Both;
+pub use bursts::Bursts;
+pub use carrier::Carrier;
 pub use chance::Chance;
 pub use combat::{Combat, Hold};
 pub use delayed_reactive::DelayedReactive;
 pub use duty_cycle::{Duty, DutyCycle};
-use dyn_clone::DynClone;
 pub use fast_reactive::FastReactive;
 pub use idle::Idle;
+pub(crate) use interface::MAX_SLOTS;
+pub use interface::Policy;
+pub use jamscope_core::class::NAMES;
 pub use random::Random;
 pub use sweeping::{Edge, Sweep, Sweeping};
-
-use crate::{Activity, ChannelSet, Error, Likelihood, Rng};
-
-/// The names of the built-in policies. In files, a name's code is its place here, from 1.
-pub const NAMES: [&str; 6] = [
-    Sweeping::NAME,
-    Random::NAME,
-    FastReactive::NAME,
-    DelayedReactive::NAME,
-    Combat::NAME,
-    Idle::NAME,
-];
-
-/// A way to jam. Deriving `Clone` provides [`DynClone`].
-pub trait Policy: DynClone + Debug + Send + Sync {
-    /// The class that a recogniser should call it. Variants of one behaviour share a name.
-    fn name(&self) -> &str;
-
-    /// Adds the channels that it jams in this slot to `jammed`, which starts empty.
-    fn jam(&mut self, activity: &Activity, rng: &mut Rng, jammed: &mut ChannelSet);
-
-    /// Starts afresh, each time that the jammer draws this policy.
-    fn start(&mut self, _channels: usize, _rng: &mut Rng) {}
-
-    /// Checks the parameters, and readies the policy for a band, before any other call.
-    ///
-    /// # Errors
-    /// If a parameter is out of range, or does not fit the band.
-    fn prepare(&mut self, _channels: usize) -> Result<(), Error> {
-        Ok(())
-    }
-
-    /// The policy's likelihood, if it has one, for the Bayes recognisers.
-    fn likelihood(&self, _channels: usize) -> Option<Box<dyn Likelihood>> {
-        None
-    }
-}
-
-dyn_clone::clone_trait_object!(Policy);
-
-/// The longest dwell, pause or hold, short of for ever.
-pub(crate) const MAX_SLOTS: usize = u32::MAX as usize;

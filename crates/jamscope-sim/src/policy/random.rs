@@ -11,7 +11,7 @@ pub struct Random {
 
 impl Random {
     /// The class.
-    pub const NAME: &str = "random";
+    pub const NAME: &str = jamscope_core::class::RANDOM;
 }
 
 impl Policy for Random {
@@ -29,6 +29,6 @@ impl Policy for Random {
 
     fn likelihood(&self, _: usize) -> Option<Box<dyn Likelihood>> {
         let width = self.width;
-        Some(Memoryless::boxed(move |evidence| evidence.some_of(width, |_| true)))
+        Some(Memoryless::boxed(move |observation| observation.some_of(width, |_| true)))
     }
 }

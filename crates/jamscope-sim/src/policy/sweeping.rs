@@ -2,11 +2,12 @@ use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
 use super::{MAX_SLOTS, Policy};
-use crate::{Activity, ChannelSet, Error, Evidence, Likelihood, MAX_CHANNELS, Rng};
+use crate::{Activity, ChannelSet, Error, Likelihood, MAX_CHANNELS, Observation, Rng};
 
 /// What a sweep does at the end of the band.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum Edge {
     /// Carries on from the other end, modulo the band, as in the paper.
     #[default]
@@ -56,7 +57,7 @@ pub struct Sweeping {
 
 impl Sweeping {
     /// The class.
-    pub const NAME: &str = "sweeping";
+    pub const NAME: &str = jamscope_core::class::SWEEPING;
 
     /// Follows a course.
     pub fn new(sweep: Sweep) -> Self {
@@ -72,7 +73,8 @@ impl Policy for Sweeping {
     fn jam(&mut self, activity: &Activity, _: &mut Rng, jammed: &mut ChannelSet) {
         let Sweep { width, step, dwell, edge, .. } = self.sweep;
         let channels = activity.channels();
-        let (period, along) = (self.sweep.period(channels), self.position as usize);
+        let period = self.sweep.period(channels);
+        let along = self.position as usize;
         let first = if edge == Edge::Bounce { along.min(period - along) } else { along };
         let block = (first..first + width).map(|c| if edge == Edge::Wrap { c % period } else { c });
         // A downward sweep is an upward one in a mirror.
@@ -122,12 +124,12 @@ struct Positions {
 }
 
 impl Likelihood for Positions {
-    fn observe(&mut self, carried: f64, fresh: f64, evidence: &Evidence) -> f64 {
+    fn observe(&mut self, carried: f64, fresh: f64, observation: &Observation) -> f64 {
         let channels = self.mass.len();
         self.mass.rotate_right(self.shift);
         for (first, mass) in self.mass.iter_mut().enumerate() {
             let end = first + self.width;
-            let block = evidence.exactly(|c| (first..end).contains(&c) || c + channels < end);
+            let block = observation.exactly(|c| (first..end).contains(&c) || c + channels < end);
             *mass = (*mass * carried + fresh / channels as f64) * block;
         }
         self.mass.iter().sum()

@@ -1,17 +1,19 @@
 //! The closed loop: recognise, then choose.
 
-use super::{Choice, Countermeasure, Planner, Request};
-use crate::sim::{ChannelSet, Rng, Seed, Slot, Users};
+use jamscope_core::{ChannelSet, Rng, Seed, Slot};
+use jamscope_sim::Users;
+
+use super::{Choice, Planner, Request};
+use crate::policies::Countermeasure;
 use crate::{Error, Model, Recognizer, Verdict};
 
 /// Picks channels for the next slot from past slots alone. Neither call allocates.
 ///
 /// All that it is ever given is a [`Slot`] that is over, which does not hold the true policy.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Defender {
     recognizer: Recognizer,
     planner: Planner,
-    class: Option<usize>,
 }
 
 impl Defender {
@@ -21,13 +23,21 @@ impl Defender {
     /// If the request cannot be met, or the model is for another band.
     pub fn new(model: &Model, request: Request, seed: Seed) -> Result<Self, Error> {
         let recognizer = Recognizer::new(model, request.allowed.band())?;
-        Ok(Self { recognizer, planner: Planner::new(model.classes(), request, seed)?, class: None })
+        Ok(Self { recognizer, planner: Planner::new(model.classes(), request, seed)? })
     }
 
     /// Answers one of the model's classes with this countermeasure.
-    #[must_use]
-    pub fn with(self, countermeasure: impl Countermeasure + 'static) -> Self {
-        Self { planner: self.planner.with(countermeasure), ..self }
+    ///
+    /// # Errors
+    /// If the countermeasure's policy is not one of the model's classes.
+    pub fn with(self, countermeasure: impl Countermeasure + 'static) -> Result<Self, Error> {
+        Ok(Self { planner: self.planner.with(countermeasure)?, ..self })
+    }
+
+    /// Forgets every slot so far, as if it were new. It keeps its countermeasures and its seed.
+    pub fn reset(&mut self) {
+        self.recognizer.reset();
+        self.planner.reset();
     }
 
     /// Takes note of the slot just gone. Its `users` should include any decoys.
@@ -37,7 +47,6 @@ impl Defender {
     pub fn observe(&mut self, slot: &Slot) -> Result<Verdict<'_>, Error> {
         let verdict = self.recognizer.observe(slot)?;
         self.planner.observe(slot, verdict.probabilities);
-        self.class = verdict.class;
         Ok(verdict)
     }
 
@@ -53,7 +62,17 @@ impl Defender {
 
     /// Says what is done about the last verdict and why, to a person.
     pub fn reason(&self) -> String {
-        self.planner.reason(self.class)
+        self.planner.reason(self.verdict().and_then(|verdict| verdict.class))
+    }
+
+    /// The verdict on the last slot, if there has been one.
+    pub fn verdict(&self) -> Option<Verdict<'_>> {
+        self.recognizer.verdict()
+    }
+
+    /// The planner, which holds the request and the last choice.
+    pub fn planner(&self) -> &Planner {
+        &self.planner
     }
 }
 
@@ -65,5 +84,9 @@ impl Users for Defender {
 
     fn observe(&mut self, slot: &Slot) {
         Self::observe(self, slot).ok();
+    }
+
+    fn reset(&mut self, _: &mut Rng) {
+        Self::reset(self);
     }
 }

@@ -1,15 +1,19 @@
 //! A steady allow-list, for stacks that take a channel map and do their own hopping.
 
+use jamscope_core::{ChannelSet, Slot};
+
+use super::ranking::Scored;
 use crate::Error;
-use crate::sim::{ChannelSet, Slot};
 
 /// The slots over which a channel's jamming is averaged.
 const MEMORY: u32 = 64;
 /// The slots between changes to the map.
 const REVIEW_EVERY: u64 = 16;
-/// How much more often than a quiet channel one is jammed when it is dropped, and when it returns.
-/// The gap between the two keeps the map from flapping.
-const MARGINS: (f32, f32) = (0.4, 0.15);
+/// How much more often than a quiet channel one is jammed when it is dropped. It is above the share
+/// that a sweep or a random jammer usually takes of each channel, since a map cannot dodge those.
+const DROP_ABOVE: f32 = 0.4;
+/// The same, when it returns. The gap between the two keeps the map from flapping.
+const RETURN_BELOW: f32 = 0.15;
 
 /// Drops the channels that stay jammed, and takes them back once they have stayed clear.
 ///
@@ -19,10 +23,17 @@ pub struct ChannelMap {
     allowed: ChannelSet,
     minimum: usize,
     map: ChannelSet,
-    /// For each channel, its recent share of jammed slots, and its readings up to [`MEMORY`].
-    shares: Vec<(f32, u32)>,
-    ranking: Vec<(f32, usize)>,
+    records: Vec<ChannelRecord>,
+    ranking: Vec<Scored>,
     slots: u64,
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+struct ChannelRecord {
+    /// The recent share of slots in which it was jammed.
+    share: f32,
+    /// How many readings that rests on, up to [`MEMORY`].
+    readings: u32,
 }
 
 impl ChannelMap {
@@ -38,12 +49,19 @@ impl ChannelMap {
         let channels = allowed.band();
         Ok(Self {
             map: allowed.clone(),
-            allowed,
             minimum,
-            shares: vec![(0.0, 0); channels],
-            ranking: Vec::with_capacity(channels),
+            records: vec![ChannelRecord::default(); channels],
+            ranking: vec![Scored::default(); allowed.len()],
+            allowed,
             slots: 0,
         })
+    }
+
+    /// Forgets every slot so far, and takes every allowed channel back.
+    pub fn reset(&mut self) {
+        self.map.clone_from(&self.allowed);
+        self.records.fill(ChannelRecord::default());
+        self.slots = 0;
     }
 
     /// Takes note of a slot, without allocating.
@@ -51,9 +69,9 @@ impl ChannelMap {
     /// # Panics
     /// If it is on another band.
     pub fn observe(&mut self, slot: &Slot) {
-        assert_eq!(slot.channels(), self.shares.len(), "the slot is on another band");
+        assert_eq!(slot.channels(), self.records.len(), "the slot is on another band");
         for channel in slot.observed.iter() {
-            let (share, readings) = &mut self.shares[channel];
+            let ChannelRecord { share, readings } = &mut self.records[channel];
             *readings = MEMORY.min(*readings + 1);
             *share = (*share
                 + (f32::from(slot.jammed.contains(channel)) - *share) / *readings as f32)
@@ -66,20 +84,19 @@ impl ChannelMap {
     }
 
     fn review(&mut self) {
-        self.ranking.clear();
         // Channels in the map get a head start, so that like channels do not trade places.
         let head_start =
-            |channel| if self.map.contains(channel) { MARGINS.0 - MARGINS.1 } else { 0.0 };
-        self.ranking.extend(
-            self.allowed
-                .iter()
-                .map(|channel| (self.shares[channel].0 - head_start(channel), channel)),
-        );
-        self.ranking.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
-        let quiet = self.shares[self.ranking[self.ranking.len() / 8].1].0;
-        let kept = self.ranking.iter().take_while(|(score, _)| *score < quiet + MARGINS.1).count();
+            |channel| if self.map.contains(channel) { DROP_ABOVE - RETURN_BELOW } else { 0.0 };
+        for (entry, channel) in self.ranking.iter_mut().zip(self.allowed.iter()) {
+            *entry = Scored { score: self.records[channel].share - head_start(channel), channel };
+        }
+        self.ranking
+            .sort_unstable_by(|a, b| a.score.total_cmp(&b.score).then(a.channel.cmp(&b.channel)));
+        let quiet = self.records[self.ranking[self.ranking.len() / 8].channel].share;
+        let kept =
+            self.ranking.iter().take_while(|entry| entry.score < quiet + RETURN_BELOW).count();
         self.map.clear();
-        self.map.extend(self.ranking[..kept.max(self.minimum)].iter().map(|&(_, channel)| channel));
+        self.map.extend(self.ranking[..kept.max(self.minimum)].iter().map(|entry| entry.channel));
     }
 
     /// The channels to hop over.
@@ -87,12 +104,17 @@ impl ChannelMap {
         &self.map
     }
 
-    /// The recent share of jammed cells, within the map and over all allowed channels. Where the two
-    /// are alike, the map does not help.
-    pub fn jammed_shares(&self) -> (f32, f32) {
-        let mean = |set: &ChannelSet| {
-            set.iter().map(|channel| self.shares[channel].0).sum::<f32>() / set.len() as f32
-        };
-        (mean(&self.map), mean(&self.allowed))
+    /// The fewest channels that it may hold.
+    pub fn minimum(&self) -> usize {
+        self.minimum
+    }
+
+    /// The recent share of jammed cells among some channels; NaN if there are none.
+    ///
+    /// # Panics
+    /// If one of them is outside the band.
+    pub fn jammed_share(&self, channels: &ChannelSet) -> f32 {
+        channels.iter().map(|channel| self.records[channel].share).sum::<f32>()
+            / channels.len() as f32
     }
 }

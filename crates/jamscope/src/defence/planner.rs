@@ -1,70 +1,43 @@
 //! Weighing the countermeasures, and picking channels.
 
+use std::mem::take;
+
+use jamscope_core::{ChannelSet, OutOfRange, Rng, Seed, Slot};
 use rand::RngExt;
 
-use super::combat::AvoidHeld;
-use super::delayed_reactive::AvoidEcho;
-use super::fast_reactive::SendDecoys;
-use super::sweeping::AvoidSweep;
-use super::{Countermeasure, Stance};
+use super::ranking::Scored;
+use super::{Choice, Request};
 use crate::Error;
-use crate::sim::policy::{Idle, Random};
-use crate::sim::{self, ChannelSet, Rng, Seed, Slot};
+use crate::policies::{self, Countermeasure, Horizon, Stance};
 
-/// The risk that is worth a hop to escape.
+/// The risk that is worth a hop to escape. It is a guess at what a hop costs a network.
 const HOP_COST: f32 = 0.01;
-/// The noise that breaks ties between risks: always, and at most when roaming.
-const JITTER: (f32, f32) = (0.001, 0.02);
+/// The noise that breaks ties between risks. It is too small to cause a hop.
+const TIE_NOISE: f32 = 0.1 * HOP_COST;
+/// The noise that is added while roaming, which is large enough to.
+const ROAMING_NOISE: f32 = 2.0 * HOP_COST;
+/// The slots over which the rate of switching is averaged: about one spell of the paper's jammer.
+const SWITCH_MEMORY: f32 = 64.0;
 
-/// What the network needs in each slot.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Request {
-    /// The channels that it may transmit on.
-    pub allowed: ChannelSet,
-    /// How many distinct channels it needs.
-    pub users: usize,
-    /// How many more it can spend on decoys.
-    pub decoys: usize,
-}
-
-impl Request {
-    /// Any `users` channels of a band, and no decoys. Panics as [`ChannelSet::empty`] does.
-    pub fn new(channels: usize, users: usize) -> Self {
-        Self { allowed: ChannelSet::of(channels, 0..channels), users, decoys: 0 }
-    }
-}
-
-/// Where to transmit in the next slot.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Choice {
-    /// A channel for each user.
-    pub channels: ChannelSet,
-    /// Other channels, on which to send decoys.
-    pub decoys: ChannelSet,
-}
-
-impl Choice {
-    /// Sets `active` to all that goes on the air: the users' channels and the decoys.
-    pub fn on_air(&self, active: &mut ChannelSet) {
-        active.clone_from(&self.channels);
-        *active |= &self.decoys;
-    }
-}
+/// A countermeasure for each class that has one.
+type Countermeasures = Vec<Option<Box<dyn Countermeasure>>>;
 
 /// Picks channels, given a belief about the policy from any source. A
 /// [`Defender`](super::Defender) joins one to a recogniser.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Planner {
     request: Request,
     classes: Vec<String>,
-    /// By class.
-    countermeasures: Vec<Option<Box<dyn Countermeasure>>>,
+    seed: Seed,
+    countermeasures: Countermeasures,
+    /// The countermeasures as they were before any slot, for a reset.
+    unused: Countermeasures,
     beliefs: Vec<f32>,
     /// The recent rate at which the belief has moved, as a guess at the chance of a switch.
     switch_rate: f32,
     last_used: ChannelSet,
     risk: Vec<f32>,
-    ranking: Vec<(f32, usize)>,
+    ranking: Vec<Scored>,
     rng: Rng,
     choice: Choice,
 }
@@ -76,38 +49,64 @@ impl Planner {
     /// If there are no users, or they and the decoys outnumber the allowed channels.
     pub fn new(classes: &[String], request: Request, seed: Seed) -> Result<Self, Error> {
         let Request { users, decoys, .. } = request;
-        let (channels, allowed) = (request.allowed.band(), request.allowed.len());
+        let channels = request.allowed.band();
+        let allowed = request.allowed.len();
         if users.saturating_add(decoys) > allowed {
             return Err(Error::Crowded { users, decoys, allowed });
         }
-        sim::Error::check("users", &users, 1..=allowed)?;
-        let none = ChannelSet::empty(channels);
-        let planner = Self {
-            request,
-            classes: classes.to_vec(),
-            countermeasures: classes.iter().map(|_| None).collect(),
-            beliefs: vec![1.0 / classes.len() as f32; classes.len()],
-            switch_rate: 0.1,
-            last_used: none.clone(),
-            risk: vec![0.0; channels],
-            ranking: Vec::with_capacity(channels),
-            rng: seed.rng(),
-            choice: Choice { channels: none.clone(), decoys: none },
+        OutOfRange::check("users", &users, 1..=allowed)?;
+        let built_in = |class: &String| {
+            let start = policies::profile(class).tracker?;
+            Some(start(channels, Horizon::Recent) as Box<dyn Countermeasure>)
         };
-        Ok(planner
-            .with(AvoidSweep::new(channels))
-            .with(AvoidHeld::new(channels))
-            .with(AvoidEcho::new(channels))
-            .with(SendDecoys { budget: decoys }))
+        Ok(Self::start(request, classes.to_vec(), classes.iter().map(built_in).collect(), seed))
     }
 
-    /// Answers a class with this countermeasure, if the class is among the planner's.
-    #[must_use]
-    pub fn with(mut self, countermeasure: impl Countermeasure + 'static) -> Self {
-        if let Some(class) = self.classes.iter().position(|name| name == countermeasure.policy()) {
-            self.countermeasures[class] = Some(Box::new(countermeasure));
+    fn start(request: Request, classes: Vec<String>, unused: Countermeasures, seed: Seed) -> Self {
+        let channels = request.allowed.band();
+        Self {
+            countermeasures: unused.clone(),
+            unused,
+            beliefs: vec![1.0 / classes.len() as f32; classes.len()],
+            switch_rate: 0.1,
+            last_used: ChannelSet::empty(channels),
+            risk: vec![0.0; channels],
+            ranking: vec![Scored::default(); request.allowed.len()],
+            rng: seed.rng(),
+            choice: Choice::silent(channels),
+            request,
+            classes,
+            seed,
         }
-        self
+    }
+
+    /// Answers a class with this countermeasure, in place of any that it has.
+    ///
+    /// # Errors
+    /// If the countermeasure's policy is not one of the planner's classes.
+    pub fn with(mut self, countermeasure: impl Countermeasure + 'static) -> Result<Self, Error> {
+        let policy = countermeasure.policy();
+        let Some(class) = self.classes.iter().position(|name| name == policy) else {
+            return Err(Error::UnknownClass { policy: policy.to_owned(), classes: self.classes });
+        };
+        self.unused[class] = Some(Box::new(countermeasure));
+        self.countermeasures[class].clone_from(&self.unused[class]);
+        Ok(self)
+    }
+
+    /// Forgets every slot so far, as if it were new. Ties are then broken as they first were.
+    pub fn reset(&mut self) {
+        *self = Self::start(
+            self.request.clone(),
+            take(&mut self.classes),
+            take(&mut self.unused),
+            self.seed,
+        );
+    }
+
+    /// What it plans for.
+    pub fn request(&self) -> &Request {
+        &self.request
     }
 
     /// Takes note of a slot, and of each class's probability in it.
@@ -118,7 +117,8 @@ impl Planner {
         assert_eq!(slot.channels(), self.risk.len(), "the slot is on another band");
         let moved: f32 =
             beliefs.iter().zip(&self.beliefs).map(|(new, old)| (new - old).max(0.0)).sum();
-        self.switch_rate = (self.switch_rate + (moved - self.switch_rate) / 64.0).max(1e-6);
+        self.switch_rate =
+            (self.switch_rate + (moved - self.switch_rate) / SWITCH_MEMORY).max(1e-6);
         // Where the users go unrecorded, staying put means keeping to the last choice.
         let recorded = !slot.users.is_empty();
         self.last_used.clone_from(if recorded { &slot.users } else { &self.choice.channels });
@@ -163,14 +163,11 @@ impl Planner {
         let decoy = belief_in(Stance::Decoy);
         let roam = decoy + belief_in(Stance::Roam);
         let Request { allowed, users, decoys } = &self.request;
-        self.ranking.clear();
-        self.ranking.extend(allowed.iter().map(|channel| {
+        for (entry, channel) in self.ranking.iter_mut().zip(allowed.iter()) {
             let hop = if self.last_used.contains(channel) { 0.0 } else { HOP_COST * (1.0 - roam) };
-            (
-                self.risk[channel] + hop + (JITTER.0 + JITTER.1 * roam) * self.rng.random::<f32>(),
-                channel,
-            )
-        }));
+            let noise = (TIE_NOISE + ROAMING_NOISE * roam) * self.rng.random::<f32>();
+            *entry = Scored { score: self.risk[channel] + hop + noise, channel };
+        }
 
         let mut rest = &mut self.ranking[..];
         let decoys = if decoy > 0.5 { *decoys } else { 0 };
@@ -178,11 +175,16 @@ impl Planner {
         {
             set.clear();
             if count > 0 {
-                rest.select_nth_unstable_by(count - 1, |a, b| a.0.total_cmp(&b.0));
-                set.extend(rest[..count].iter().map(|&(_, channel)| channel));
+                rest.select_nth_unstable_by(count - 1, |a, b| a.score.total_cmp(&b.score));
+                set.extend(rest[..count].iter().map(|entry| entry.channel));
                 rest = &mut rest[count..];
             }
         }
+        &self.choice
+    }
+
+    /// What [`Self::choose`] last returned.
+    pub fn choice(&self) -> &Choice {
         &self.choice
     }
 
@@ -191,14 +193,12 @@ impl Planner {
         let Some(class) = class else {
             return "the policy is in doubt; hedge against the likely ones".into();
         };
-        match (&self.countermeasures[class], self.classes[class].as_str()) {
-            (Some(countermeasure), _) => countermeasure.reason(),
-            (None, Random::NAME | Idle::NAME) => {
-                "no channel is safer than another; stay put".into()
+        match &self.countermeasures[class] {
+            Some(answer) if answer.stance() == Stance::Decoy && self.request.decoys > 0 => {
+                answer.reason() + "; send decoys to draw it off"
             }
-            (None, _) => {
-                "no countermeasure is known for it, so these channels do not evade it".into()
-            }
+            Some(answer) => answer.reason(),
+            None => "no countermeasure is known for it, so these channels do not evade it".into(),
         }
     }
 }

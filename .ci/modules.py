@@ -1,0 +1,62 @@
+"""Fails if two modules of a crate import each other, directly or by way of others.
+
+An import counts against the file that defines the item, so re-exports hide nothing. Folders must
+not import each other either.
+"""
+
+import re
+from graphlib import CycleError, TopologicalSorter
+from os.path import commonprefix
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+ITEM = re.compile(r"^(?:pub(?:\(\w+\))? )?(?:struct|enum|trait|type|const fn|const|fn) (\w+)", re.M)
+IMPORT = re.compile(r"^ *use (?:crate|super|self)::([^;]+);|(?<!use )\bcrate::([\w:]+)", re.M)
+
+Module = tuple[str, ...]
+
+
+def code_of(file: Path) -> str:
+    """A file without its comments, which may link anywhere, and without its unit tests."""
+    return re.sub(r"//.*", "", file.read_text()).split("#[cfg(test)]\nmod tests")[0]
+
+
+def imports(source: Path) -> set[tuple[Module, Module]]:
+    """Each pair of a module and another that it imports."""
+    files = [file for file in source.rglob("*.rs") if file.name != "tests.rs"]
+    code = {file.relative_to(source).with_suffix("").parts: code_of(file) for file in files}
+    homes: dict[str, list[Module]] = {}
+    for module, text in code.items():
+        for name in [module[-1], *ITEM.findall(text)]:
+            homes.setdefault(name, []).append(module)
+
+    pairs = set()
+    for module, text in code.items():
+        for path in map("".join, IMPORT.findall(text)):
+            words = re.findall(r"\w+", path)
+            for word in words:
+                candidates = homes.get(word, [])
+                # Where several files define one name, the path or else the folder tells which.
+                named = [home for home in candidates if home[-1] in words]
+                near = [home for home in candidates if home[:-1] == module[:-1]]
+                pairs |= {(module, home) for home in named or near or candidates if home != module}
+    return pairs
+
+
+def check(source: Path) -> None:
+    graph: TopologicalSorter[str] = TopologicalSorter()
+    for user, used in imports(source):
+        # Each side is taken as the file or the folder at which the two paths part.
+        depth = len(commonprefix([user, used])) + 1
+        graph.add("::".join(user[:depth]), "::".join(used[:depth]))
+    try:
+        graph.prepare()
+    except CycleError as error:
+        circle = " <- ".join(error.args[1])
+        raise SystemExit(f"{source.parent.name}: modules import each other: {circle}") from None
+
+
+if __name__ == "__main__":
+    for source in sorted(ROOT.glob("crates/*/src")):
+        check(source)
+    print("No two modules import each other.")

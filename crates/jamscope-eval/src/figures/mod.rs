@@ -1,0 +1,11 @@
+//! Drawing results as SVG and PNG.
+
+mod chart;
+mod confusion;
+mod picture;
+mod study;
+mod waterfall;
+
+pub use chart::{Chart, Line, Stroke};
+pub use picture::Picture;
+pub use waterfall::Waterfall;

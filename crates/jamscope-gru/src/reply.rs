@@ -1,0 +1,22 @@
+//! How a progress callback cancels training.
+
+use std::ops::ControlFlow;
+
+/// What a progress callback may return: `()` to carry on always, or a [`ControlFlow`], whose
+/// `Break` cancels training.
+pub trait Reply {
+    /// Whether training should stop.
+    fn cancels(self) -> bool;
+}
+
+impl Reply for () {
+    fn cancels(self) -> bool {
+        false
+    }
+}
+
+impl<B> Reply for ControlFlow<B> {
+    fn cancels(self) -> bool {
+        self.is_break()
+    }
+}

@@ -1,0 +1,9 @@
+//! From slots to verdicts.
+
+mod batch;
+mod links;
+mod read;
+mod single;
+
+pub use links::LinkRecognizer;
+pub use single::Recognizer;
