@@ -13,13 +13,16 @@ import re
 import subprocess
 import sys
 import tempfile
+from contextlib import chdir
 from itertools import zip_longest
 from pathlib import Path
+from typing import NamedTuple
 
 ROOT = Path(__file__).resolve().parent.parent
 NUMBER = r"(-?\d+(?:\.\d+)?(?:e-\d+)?)"
 # These build, install or time things, and take from minutes to an hour.
 SLOW = re.compile(r".*cargo (?!run.*--example)|\.ci/|benches/|fuzz/|tar |.*--(builtin|train)\b")
+EVERY_COMMAND = re.compile("")
 # There is no radio here, so the simulated capture stands in for one.
 PRELUDE = "set -euo pipefail; rtl_power() { capture; }\n"
 
@@ -48,29 +51,43 @@ def run(command: str, shown: list[str]) -> None:
             raise SystemExit(f"the manual shows\n{line}\nbut the command printed\n{printed}")
 
 
-def check(page: Path) -> None:
-    for kind, body in re.findall(r"^```(\w+)\n(.*?)^```$", page.read_text(), re.M | re.S):
-        if kind == "sh":
-            for command in body.splitlines():
-                run(command, [])
-        elif kind == "console":
-            for exchange in re.split(r"^\$ ", body, flags=re.M)[1:]:
-                command, *shown = exchange.splitlines()
-                run(command, shown)
-        elif kind == "toml" and body.startswith("# "):
-            Path(body.splitlines()[0][2:]).write_text(body)
-        elif kind == "python":
-            subprocess.run([sys.executable, "-c", body], check=True)
+class Snippet(NamedTuple):
+    kind: str
+    body: str
+
+
+def snippets(page: str) -> list[Snippet]:
+    return [Snippet(*found) for found in re.findall(r"^```(\w+)\n(.*?)^```$", page, re.M | re.S)]
+
+
+def check(snippet: Snippet, compared: re.Pattern[str] = EVERY_COMMAND) -> None:
+    """Runs a snippet. The output is checked for the commands in which `compared` is found."""
+    kind, body = snippet
+    if kind == "sh":
+        for command in body.splitlines():
+            run(command, [])
+    elif kind == "console":
+        for exchange in re.split(r"^\$ ", body, flags=re.M)[1:]:
+            command, *shown = exchange.splitlines()
+            run(command, shown if compared.search(command) else [])
+    elif kind == "toml" and body.startswith("# "):
+        Path(body.splitlines()[0][2:]).write_text(body)
+    elif kind == "python":
+        subprocess.run([sys.executable, "-c", body], check=True)
+
+
+def use_programs(built: Path) -> None:
+    """Lets the snippets find the programs in this folder."""
+    os.environ["PATH"] = os.pathsep.join([str(built), str(built / "examples"), os.environ["PATH"]])
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 
 def main() -> None:
-    built = Path(sys.argv[1]).resolve()
-    os.environ["PATH"] = os.pathsep.join([str(built), str(built / "examples"), os.environ["PATH"]])
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    use_programs(Path(sys.argv[1]).resolve())
     for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]:
-        with tempfile.TemporaryDirectory() as folder:
-            os.chdir(folder)
-            check(page)
+        with tempfile.TemporaryDirectory() as folder, chdir(folder):
+            for snippet in snippets(page.read_text()):
+                check(snippet)
 
 
 if __name__ == "__main__":

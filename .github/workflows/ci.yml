@@ -19,7 +19,7 @@ jobs:
     steps:
       - uses: actions/checkout@v4
         with:
-          # `.ci/install` fetches from this checkout, which cargo cannot do if it is shallow.
+          # `.ci/released` and `.ci/install` both need the history.
           fetch-depth: 0
       - run: rustup toolchain install 1.95 --profile default && rustup default 1.95
       - run: .ci/${{ matrix.script }}

@@ -71,7 +71,8 @@ def accuracy(
     right = []
     for policy, jammed in enumerate(jammed_by_policy):
         high = rng.random(jammed.shape) < np.where(jammed, 1 - miss, false_alarm)
-        called = log_likelihoods(np.where(high, if_high, if_low), used, users).argmax(0)
+        weights = np.array([if_low, if_high])[high.astype(int)]
+        called = log_likelihoods(weights, used, users).argmax(0)
         right.append(called == policy)
     return float(np.mean(right))
 

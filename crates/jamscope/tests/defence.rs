@@ -50,6 +50,8 @@ fn predictable_jammers_are_dodged() {
         "name = 'sweeping', width = 2, step = -5",
         "name = 'sweeping', width = 2, step = 1.5",
         "name = 'sweeping', dwell = 3",
+        "name = 'sweeping', width = 2, also = { name = 'sweeping', width = 1, step = -3 }",
+        "name = 'sweeping', also = { name = 'carrier', share = 0.15 }",
         "name = 'combat', hold = 'forever', width = 7",
         "name = 'delayed-reactive'",
         "name = 'delayed-reactive', delay = 3",

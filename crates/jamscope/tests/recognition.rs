@@ -1,6 +1,7 @@
 //! The built-in model's verdicts and episodes, and what it must not claim.
 
 use jamscope::data::{Row, Trace};
+use jamscope::defence::{Defender, Request};
 use jamscope::sim::{ChannelSet, Params, Scenario, Seed, Slot};
 use jamscope::{ChannelError, Episode, Episodes, Error, Evidence, Model, Recognizer};
 
@@ -91,6 +92,25 @@ fn a_long_run_of_one_policy_does_not_drift() {
             verdicts[40_000..].iter().filter(|verdict| *verdict == policy).count() > 9800,
             "{policy}"
         );
+    }
+}
+
+#[test]
+fn the_defender_acts_on_the_estimate_that_the_episode_reports() {
+    for (policy, evidence, reason) in [
+        (
+            "name = 'sweeping', width = 2, step = -5",
+            "width: 2, steps: [-5.0]",
+            "2 wide moves by -5;",
+        ),
+        ("name = 'delayed-reactive', delay = 3", "delay: 3, share: 1.0", "a delay of 3 "),
+    ] {
+        let slots = slots(&format!("channels = 24\npolicies = [{{ {policy} }}]"), 100);
+        let mut defender =
+            Defender::new(Model::builtin(), Request::new(24, 2), Seed::new(1)).unwrap();
+        slots.iter().for_each(|slot| _ = defender.observe(slot).unwrap());
+        let found = format!("{:?}; {}", episodes(&slots)[0].evidence, defender.reason());
+        assert!(found.contains(evidence) && found.contains(reason), "{found}");
     }
 }
 

@@ -3,54 +3,34 @@
 use jamscope_core::ChannelSet;
 
 use super::Horizon;
+use super::edges::Edges;
 use crate::Evidence;
 
-/// A memory of about seven moves: enough to see through sensing errors, and to average a step
-/// that is not a whole number.
-const RETENTION: f64 = 0.85;
-/// The most blocks of a slot that are matched with the last slot's. It bounds the work.
-const MAX_BLOCKS: usize = 16;
+/// A memory of about ten moves: enough to see through sensing errors, and to average a step that
+/// is not a whole number.
+const RETENTION: f64 = 0.9;
 /// A smaller fraction of a channel in a step is put down to sensing errors.
 const LEAST_FRACTION: f64 = 0.1;
+/// A step rests on at least this much of one edge's move, so that old ones fade out altogether.
+const LEAST_COUNT: f64 = 0.25;
 
-/// Counts how far each block that appears lies from each block that has just gone.
+/// Counts how far each edge of a block that appears lies from each like edge that has just gone.
+///
+/// Edges give a sharp peak at the step however wide the block is, and a carrier beside the sweep
+/// does not blur it, since a carrier's edges neither appear nor go.
 #[derive(Debug, Clone)]
 pub(super) struct Course {
     horizon: Horizon,
-    /// The lowest channel of each block, in this slot and in the last.
-    now: Starts,
-    before: Starts,
+    last: Edges,
     /// The blocks that appeared, by their width.
     widths: Vec<f64>,
-    /// The same blocks, by how far up they lie from one that had gone.
+    /// The edges that appeared, by how far up they lie from one that had gone.
     shifts: Vec<f64>,
+    /// The shift with the highest count.
+    commonest: usize,
     /// Slots that had blocks, as the one before had; and those of them in which a block moved.
     pairs: f64,
     moves: f64,
-}
-
-#[derive(Debug, Clone, Copy, Default)]
-struct Starts {
-    channels: [usize; MAX_BLOCKS],
-    len: usize,
-}
-
-impl Starts {
-    fn of(jammed: &ChannelSet) -> Self {
-        let below = |channel: usize| channel.checked_sub(1).unwrap_or(jammed.band() - 1);
-        let mut starts = Self::default();
-        for channel in jammed.iter().filter(|&c| !jammed.contains(below(c))).take(MAX_BLOCKS) {
-            starts.channels[starts.len] = channel;
-            starts.len += 1;
-        }
-        starts
-    }
-
-    /// Those that the other slot does not have.
-    fn not_in(&self, other: &Self) -> impl Iterator<Item = usize> {
-        let others = &other.channels[..other.len];
-        self.channels[..self.len].iter().copied().filter(|start| !others.contains(start))
-    }
 }
 
 /// How far a sweep moves at a time.
@@ -58,20 +38,30 @@ impl Starts {
 pub(super) struct Step {
     /// Whole channels upward, modulo the band.
     pub shift: usize,
-    /// The share of moves that go one channel further, or if negative one channel less far.
-    pub fraction: f64,
-    /// How many moves were like this.
-    pub count: f64,
+    /// How many edges, beyond chance, moved one channel less than that, exactly that, and one more.
+    /// A step that is not a whole number shares its count with one neighbour.
+    pub counts: [f64; 3],
+}
+
+impl Step {
+    /// The step in channels, downward if negative.
+    fn size(self, channels: usize) -> f32 {
+        let [below, count, above] = self.counts;
+        let fraction = (above - below) / (count + (above - below).abs());
+        let whole =
+            self.shift as f64 - if 2 * self.shift > channels { channels as f64 } else { 0.0 };
+        (whole + if fraction.abs() < LEAST_FRACTION { 0.0 } else { fraction }) as f32
+    }
 }
 
 impl Course {
     pub(super) fn new(channels: usize, horizon: Horizon) -> Self {
         Self {
             horizon,
-            now: Starts::default(),
-            before: Starts::default(),
+            last: Edges::default(),
             widths: vec![0.0; channels + 1],
             shifts: vec![0.0; channels],
+            commonest: 0,
             pairs: 0.0,
             moves: 0.0,
         }
@@ -79,60 +69,61 @@ impl Course {
 
     /// Remembers a slot's blocks, and learns nothing from them.
     pub(super) fn pass(&mut self, jammed: &ChannelSet) {
-        self.before = std::mem::replace(&mut self.now, Starts::of(jammed));
+        self.last = Edges::of(jammed);
     }
 
     pub(super) fn learn(&mut self, jammed: &ChannelSet) {
-        self.pass(jammed);
-        let Self { horizon, now, before, widths, shifts, pairs, moves } = self;
-        if now.len == 0 || before.len == 0 {
-            return;
-        }
-        let moved = now.not_in(before).next().and(before.not_in(now).next()).is_some();
-        for (count, happened) in [(pairs, true), (moves, moved)] {
-            horizon.age(std::slice::from_mut(count), RETENTION);
-            *count += f64::from(happened);
-        }
-        if !moved {
-            return;
-        }
-        horizon.age(widths, RETENTION);
-        horizon.age(shifts, RETENTION);
         let channels = jammed.band();
-        for start in now.not_in(before) {
-            let upward = (start..channels).chain(0..start);
-            widths[upward.take_while(|&channel| jammed.contains(channel)).count()] += 1.0;
-            for from in before.not_in(now) {
-                shifts[if start > from { start - from } else { start + channels - from }] += 1.0;
+        let before = self.last;
+        self.pass(jammed);
+        let now = &self.last;
+        if now.lower.is_empty() || before.lower.is_empty() {
+            return;
+        }
+        self.horizon.age(&mut self.widths, RETENTION);
+        self.horizon.age(&mut self.shifts, RETENTION);
+        let mut moved = false;
+        for (now, before) in [(&now.lower, &before.lower), (&now.upper, &before.upper)] {
+            for to in now.not_in(before) {
+                for from in before.not_in(now) {
+                    let shift = if to > from { to - from } else { to + channels - from };
+                    self.shifts[shift] += 1.0;
+                    if self.shifts[shift] > self.shifts[self.commonest] {
+                        self.commonest = shift;
+                    }
+                    // Sensing errors move edges too, but by no shift in particular.
+                    moved |= 2.0 * self.shifts[shift] > self.shifts[self.commonest];
+                }
             }
+        }
+        for lower in now.lower.not_in(&before.lower) {
+            let upward = (lower..channels).chain(0..lower);
+            self.widths[upward.take_while(|&channel| jammed.contains(channel)).count()] += 1.0;
+        }
+        for (count, happened) in [(&mut self.pairs, true), (&mut self.moves, moved)] {
+            self.horizon.age(std::slice::from_mut(count), RETENTION);
+            *count += f64::from(happened);
         }
     }
 
     /// The commonest step, and a second if another sweep has one nearly as common.
     pub(super) fn steps(&self) -> [Option<Step>; 2] {
-        let first = self.commonest_step(|_| true);
         let channels = self.shifts.len();
-        let is_apart = |shift: usize| (2..channels - 1).contains(&shift.abs_diff(first.shift));
-        let second = self.commonest_step(is_apart);
-        // A step counts if it is over halfway from chance to the commonest.
         let chance = self.shifts.iter().sum::<f64>() / channels as f64;
-        let least = f64::midpoint(chance, first.count);
-        [first, second].map(|step| (step.count > least).then_some(step))
+        let first = self.commonest_step(chance, |_| true);
+        let is_apart = |shift: usize| (2..channels - 1).contains(&shift.abs_diff(first.shift));
+        let second = self.commonest_step(chance, is_apart);
+        // The second counts if it is over halfway from chance to the first.
+        let least = (first.counts[1] / 2.0).max(LEAST_COUNT);
+        [first, second].map(|step| (step.counts[1] > least).then_some(step))
     }
 
-    fn commonest_step(&self, eligible: impl Fn(usize) -> bool) -> Step {
+    fn commonest_step(&self, chance: f64, eligible: impl Fn(usize) -> bool) -> Step {
         let channels = self.shifts.len();
-        let count_at = |shift: usize| if eligible(shift) { self.shifts[shift] } else { 0.0 };
-        let shift = mode((0..channels).map(count_at));
-        // A step that is not a whole number shares its count between two neighbouring shifts.
-        let [below, count, above] =
-            [channels - 1, 0, 1].map(|up| count_at((shift + up) % channels));
-        let fraction = (above - below) / (count + (above - below).abs());
-        Step {
-            shift,
-            fraction: if fraction.abs() >= LEAST_FRACTION { fraction } else { 0.0 },
-            count,
-        }
+        let count = |shift: usize| if eligible(shift) { self.shifts[shift] } else { 0.0 };
+        let shift = mode((0..channels).map(count));
+        let beyond_chance = |up: usize| (count((shift + up) % channels) - chance).max(0.0);
+        Step { shift, counts: [channels - 1, 0, 1].map(beyond_chance) }
     }
 
     /// The share of slots in which the blocks stay where they were.
@@ -141,16 +132,10 @@ impl Course {
     }
 
     pub(super) fn evidence(&self) -> Option<Evidence> {
-        let channels = self.shifts.len();
-        let signed = |step: Step| {
-            let downward = 2 * step.shift > channels;
-            (step.shift as f64 + step.fraction - if downward { channels as f64 } else { 0.0 })
-                as f32
-        };
-        let width = mode(self.widths.iter().copied());
-        (width > 0).then(|| Evidence::Sweep {
-            width,
-            steps: self.steps().into_iter().flatten().map(signed).collect(),
+        let sizes = self.steps().into_iter().flatten().map(|step| step.size(self.shifts.len()));
+        (self.commonest > 0).then(|| Evidence::Sweep {
+            width: mode(self.widths.iter().copied()),
+            steps: sizes.collect(),
             dwell: (self.pairs / self.moves).round() as u64,
         })
     }

@@ -9,6 +9,7 @@ mod combat;
 mod countermeasure;
 mod course;
 mod delayed_reactive;
+mod edges;
 mod fast_reactive;
 mod profile;
 mod reactions;

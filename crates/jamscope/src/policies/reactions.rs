@@ -9,8 +9,10 @@ use crate::Evidence;
 const RETENTION: f64 = 0.8;
 /// Misses that each delay starts with, so that its first lucky hit does not decide.
 const PRIOR_MISSES: f64 = 2.0;
-/// By how much more a longer delay must fit. Users who hop in a cycle make several delays fit.
-const MARGIN: f64 = 0.15;
+/// How many times better a longer delay must fit. Users who hop in a cycle make several delays fit.
+const MARGIN: f64 = 1.3;
+/// It must also lead by this share, or one false alarm would beat a delay that has no hit yet.
+const LEAST_LEAD: f64 = 0.05;
 
 /// Counts, for each delay, the channels that were used that long ago and are jammed now.
 #[derive(Debug, Clone)]
@@ -47,7 +49,8 @@ impl Reactions {
     /// The delay of one slot or more that fits best. Without evidence it is the paper's, which is 1.
     pub(super) fn best_delay(&self) -> usize {
         let fit = |delay: usize| self.hits[delay] / (self.observed[delay] + PRIOR_MISSES);
-        let better = |best, delay| if fit(delay) > fit(best) + MARGIN { delay } else { best };
+        let better =
+            |best, delay| if fit(delay) > MARGIN * fit(best) + LEAST_LEAD { delay } else { best };
         (2..=Activity::MAX_DELAY).fold(1, better)
     }
 

@@ -21,10 +21,13 @@ pub(super) const PROFILE: Profile = Profile {
 const PLAUSIBLE: f32 = 0.25;
 /// The most that a forecast counts against a reading. Under a half, the reading always prevails.
 const TRUST_IN_FORECAST: f32 = 0.35;
+/// At this rate, a carrier beside the sweep is avoided after about three slots.
+const HOLD_RATE: f32 = 0.4;
 /// It keeps a risk that is left to decay from becoming denormal, which is slow.
 const FLOOR: f32 = 1e-9;
 
-/// Estimates how the block moves. The channels where it goes next are at risk.
+/// Estimates how the block moves. The channels where it goes next are at risk, and so are any that
+/// are held beside it.
 ///
 /// What it has learned outlasts a spell of other policies, so that the next sweep is dodged from its
 /// first slot.
@@ -34,8 +37,11 @@ struct SweepTracker {
     /// The steps that `risk` rests on.
     steps: [Option<Step>; 2],
     last_belief: f32,
-    /// For each channel, how likely the block is to be there now.
+    /// For each channel, how likely the block is to be there now, and in the next slot.
     block: Vec<f32>,
+    next_block: Vec<f32>,
+    /// How much each channel has lately been jammed when the block was not expected there.
+    held: Vec<f32>,
     risk: Vec<f32>,
 }
 
@@ -46,45 +52,59 @@ impl SweepTracker {
             steps: [None; 2],
             last_belief: 0.0,
             block: vec![0.0; channels],
+            next_block: vec![0.0; channels],
+            held: vec![0.0; channels],
             risk: vec![0.0; channels],
         }
     }
 
-    /// What was forecast fills in for cells that were missed or not observed.
-    fn locate_block(&mut self, slot: &Slot) {
+    /// Splits what is jammed into the moving block and the channels that are held beside it.
+    fn locate_block(&mut self, slot: &Slot, belief: f32) {
         let trust = TRUST_IN_FORECAST * self.last_belief;
-        for (channel, (block, &forecast)) in self.block.iter_mut().zip(&self.risk).enumerate() {
-            let blended = |jammed| (1.0 - trust) * f32::from(jammed) + trust * forecast;
-            *block = slot.sensed(channel).map_or(forecast, blended).max(FLOOR);
+        let cells = self.block.iter_mut().zip(&mut self.held).zip(&self.next_block);
+        for (channel, ((block, held), &forecast)) in cells.enumerate() {
+            // The forecast fills in for a cell that was not observed, and in part for a miss.
+            *block = forecast;
+            if let Some(jammed) = slot.sensed(channel).map(f32::from) {
+                let moving = jammed * (1.0 - *held * *held * (1.0 - forecast));
+                *block = (1.0 - trust) * moving + trust * forecast;
+                *held += (jammed - *held) * HOLD_RATE * (1.0 - forecast).powi(2);
+            }
+            *block = block.max(FLOOR);
+            *held = (*held * belief).max(FLOOR);
         }
     }
 
     fn forecast(&mut self, slot: &Slot) {
         let channels = slot.channels();
-        // Until it learns otherwise, it expects the paper's step of one block.
-        let paper = || Step { shift: slot.jammed.len() % channels, fraction: 0.0, count: 1.0 };
-        let steps = [self.steps[0].or_else(|| Some(paper())), self.steps[1]].into_iter().flatten();
-        let total: f64 = steps.clone().map(|step| step.count).sum();
-        let dwelling = self.course.dwelling();
-
-        self.risk.fill(0.0);
-        self.add_risk(0, dwelling);
-        for Step { shift, fraction, count } in steps {
-            let share = (1.0 - dwelling) * count / total;
-            let neighbour = if fraction > 0.0 { shift + 1 } else { shift + channels - 1 };
-            self.add_risk(shift, share * (1.0 - fraction.abs()));
-            self.add_risk(neighbour % channels, share * fraction.abs());
+        self.next_block.fill(0.0);
+        if self.steps[0].is_none() {
+            // Until it learns otherwise, it expects the paper's step of one block.
+            self.move_block(slot.jammed.len() % channels, 1.0);
+        } else {
+            let dwelling = self.course.dwelling();
+            self.move_block(0, dwelling);
+            let moves = self.steps.into_iter().flatten().flat_map(|Step { shift, counts }| {
+                let shifts = [channels - 1, 0, 1].map(|up| (shift + up) % channels);
+                shifts.into_iter().zip(counts)
+            });
+            let scale = (1.0 - dwelling) / moves.clone().map(|(_, count)| count).sum::<f64>();
+            moves.for_each(|(shift, count)| self.move_block(shift, count * scale));
+        }
+        for ((risk, &next), &held) in self.risk.iter_mut().zip(&self.next_block).zip(&self.held) {
+            // Squaring favours a channel that is held over one that was hit once.
+            *risk = next.max(held * held);
         }
     }
 
     /// Adds the block, moved `shift` channels up, with this probability.
-    fn add_risk(&mut self, shift: usize, probability: f64) {
+    fn move_block(&mut self, shift: usize, probability: f64) {
         let probability = probability as f32;
         if probability > FLOOR {
             let (low, high) = self.block.split_at(self.block.len() - shift);
-            let (wrapped, moved) = self.risk.split_at_mut(shift);
-            for (risk, block) in [(moved, low), (wrapped, high)] {
-                risk.iter_mut().zip(block).for_each(|(risk, block)| *risk += probability * block);
+            let (wrapped, moved) = self.next_block.split_at_mut(shift);
+            for (next, block) in [(moved, low), (wrapped, high)] {
+                next.iter_mut().zip(block).for_each(|(next, block)| *next += probability * block);
             }
         }
     }
@@ -112,7 +132,7 @@ impl Countermeasure for SweepTracker {
         } else {
             self.course.pass(&slot.jammed);
         }
-        self.locate_block(slot);
+        self.locate_block(slot, belief);
         self.forecast(slot);
         self.last_belief = belief;
     }
