@@ -10,6 +10,8 @@ pub struct Frame<'a> {
     pub index: u64,
     /// The recording's own timestamp; empty if it has none.
     pub time: &'a str,
+    /// That time as seconds from any fixed moment, if it could be understood.
+    pub seconds: Option<f64>,
     /// The name of the jammer's true policy; empty if it is not known.
     pub policy: &'a str,
     /// The line of the text file that it came from, for error messages.
@@ -37,7 +39,7 @@ impl<'a> Frame<'a> {
     /// A frame with no timestamp and no known policy.
     #[inline]
     pub fn new(index: u64, readings: Readings<'a>) -> Self {
-        Self { index, time: "", policy: "", line: None, readings }
+        Self { index, time: "", seconds: None, policy: "", line: None, readings }
     }
 
     /// A frame of powers in dB, one for each channel. NaN means that there was no reading.
@@ -51,6 +53,13 @@ impl<'a> Frame<'a> {
     #[inline]
     pub fn with_time(self, time: &'a str) -> Self {
         Self { time, ..self }
+    }
+
+    /// The same frame, with its time as seconds from any fixed moment.
+    #[must_use]
+    #[inline]
+    pub fn with_seconds(self, seconds: Option<f64>) -> Self {
+        Self { seconds, ..self }
     }
 
     /// The same frame, labelled with the jammer's true policy.

@@ -12,6 +12,8 @@ pub struct Row {
     pub index: u64,
     /// The recording's own timestamp; empty if it has none.
     pub time: String,
+    /// That time as seconds from any fixed moment, if it could be understood.
+    pub seconds: Option<f64>,
     /// The name of the jammer's true policy; empty if it is not known.
     pub policy: String,
     /// Each channel's power in dB, NaN if unobserved; empty if the recording holds bits.
@@ -27,6 +29,7 @@ impl Row {
             slot: Slot::quiet(channels),
             index: 0,
             time: String::new(),
+            seconds: None,
             policy: String::new(),
             power: Vec::new(),
             line: None,
@@ -37,6 +40,7 @@ impl Row {
     #[inline]
     pub fn label_as(&mut self, frame: &Frame) {
         self.index = frame.index;
+        self.seconds = frame.seconds;
         self.line = frame.line;
         frame.time.clone_into(&mut self.time);
         frame.policy.clone_into(&mut self.policy);
@@ -57,6 +61,7 @@ impl Clone for Row {
         self.time.clone_from(&source.time);
         self.policy.clone_from(&source.policy);
         self.power.clone_from(&source.power);
+        self.seconds = source.seconds;
         self.line = source.line;
     }
 }
