@@ -40,6 +40,7 @@ def alike(shown: str, printed: str) -> bool:
 
 def run(command: str, shown: list[str]) -> None:
     if not command or SLOW.match(command):
+        print("skipped:", command)
         return
     command = re.sub(r"cargo run (?:--release )?--example (\S+)( --(?= ))?", r"\1", command)
     command = re.sub(r"--runs 100?\b", "--runs 1", command)

@@ -8,10 +8,11 @@ import re
 from graphlib import CycleError, TopologicalSorter
 from os.path import commonprefix
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 ROOT = Path(__file__).resolve().parent.parent
 ITEM = re.compile(r"^(?:pub(?:\(\w+\))? )?(?:struct|enum|trait|type|const fn|const|fn) (\w+)", re.M)
-IMPORT = re.compile(r"^ *use (?:crate|super|self)::([^;]+);|(?<!use )\bcrate::([\w:]+)", re.M)
+IMPORT = re.compile(r"\buse (?:crate|super|self)::([^;]+);|(?<!use )\b(?:crate|super)::([\w:]+)")
 
 Module = tuple[str, ...]
 
@@ -23,7 +24,7 @@ def code_of(file: Path) -> str:
 
 def imports(source: Path) -> set[tuple[Module, Module]]:
     """Each pair of a module and another that it imports."""
-    files = [file for file in source.rglob("*.rs") if file.name != "tests.rs"]
+    files = [file for file in source.rglob("*.rs") if file.name not in ("tests.rs", "lib.rs")]
     code = {file.relative_to(source).with_suffix("").parts: code_of(file) for file in files}
     homes: dict[str, list[Module]] = {}
     for module, text in code.items():
@@ -43,7 +44,7 @@ def imports(source: Path) -> set[tuple[Module, Module]]:
     return pairs
 
 
-def check(source: Path) -> None:
+def circle_in(source: Path) -> str | None:
     graph: TopologicalSorter[str] = TopologicalSorter()
     for user, used in imports(source):
         # Each side is taken as the file or the folder at which the two paths part.
@@ -52,11 +53,22 @@ def check(source: Path) -> None:
     try:
         graph.prepare()
     except CycleError as error:
-        circle = " <- ".join(error.args[1])
-        raise SystemExit(f"{source.parent.name}: modules import each other: {circle}") from None
+        return " <- ".join(error.args[1])
+    return None
+
+
+def check_itself() -> None:
+    """Plants a circle, through each way of naming an item."""
+    for way in ["use crate::A;", "pub(crate) use super::a::A;", "fn f() { super::a::A; }"]:
+        with TemporaryDirectory() as folder:
+            Path(folder, "a.rs").write_text("use crate::b::B;\nstruct A;")
+            Path(folder, "b.rs").write_text(f"{way}\nstruct B;")
+            assert circle_in(Path(folder)), way
 
 
 if __name__ == "__main__":
+    check_itself()
     for source in sorted(ROOT.glob("crates/*/src")):
-        check(source)
+        if circle := circle_in(source):
+            raise SystemExit(f"{source.parent.name}: modules import each other: {circle}")
     print("No two modules import each other.")

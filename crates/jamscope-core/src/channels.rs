@@ -1,7 +1,7 @@
 //! Sets of channels.
 
 use std::fmt;
-use std::ops::{BitAndAssign, BitOrAssign, SubAssign};
+use std::ops::{BitAndAssign, BitOrAssign, Range, SubAssign};
 
 use rand::RngExt;
 use smallvec::{SmallVec, smallvec};
@@ -118,8 +118,17 @@ impl ChannelSet {
     #[inline]
     pub fn set_words(&mut self, mut word: impl FnMut(usize) -> u64) {
         for (index, slot) in self.words.iter_mut().enumerate() {
-            *slot = word(index) & u64::MAX >> (64 * index + 64).saturating_sub(self.band);
+            *slot = word(index) & mask(self.band, index);
         }
+    }
+
+    /// Replaces one of [`Self::words`]. Bits past the band are dropped.
+    ///
+    /// # Panics
+    /// If there is no such word.
+    #[inline]
+    pub fn set_word(&mut self, index: usize, word: u64) {
+        self.words[index] = word & mask(self.band, index);
     }
 
     /// The number of channels in both sets.
@@ -154,6 +163,29 @@ impl ChannelSet {
         })
     }
 
+    /// The runs of adjacent channels, from the lowest up.
+    #[inline]
+    pub fn blocks(&self) -> impl Iterator<Item = Range<usize>> + Clone {
+        let mut end = 0;
+        std::iter::from_fn(move || {
+            let start = self.next_bit(end, 0)?;
+            end = self.next_bit(start, u64::MAX).unwrap_or(self.band);
+            Some(start..end)
+        })
+    }
+
+    /// The lowest place from `from` on whose bit differs from those of `skipped`.
+    #[inline]
+    fn next_bit(&self, from: usize, skipped: u64) -> Option<usize> {
+        let mut index = from / 64;
+        let mut word = (self.words.get(index)? ^ skipped) & u64::MAX << (from % 64);
+        while word == 0 {
+            index += 1;
+            word = self.words.get(index)? ^ skipped;
+        }
+        Some(index * 64 + word.trailing_zeros() as usize)
+    }
+
     /// Becomes a uniformly random set of `count` channels, or the whole band if that is fewer.
     pub fn draw(&mut self, count: usize, rng: &mut Rng) {
         self.clear();
@@ -185,6 +217,12 @@ impl ChannelSet {
             *word = op(*word, other);
         }
     }
+}
+
+/// The bits of a word that lie within the band.
+#[inline]
+fn mask(band: usize, index: usize) -> u64 {
+    u64::MAX >> (64 * index + 64).saturating_sub(band)
 }
 
 impl Clone for ChannelSet {

@@ -38,12 +38,17 @@ impl Row {
 
     /// Copies everything but the readings from a frame.
     #[inline]
-    pub fn label_as(&mut self, frame: &Frame) {
+    pub fn copy_labels_from(&mut self, frame: &Frame) {
         self.index = frame.index;
         self.seconds = frame.seconds;
         self.line = frame.line;
-        frame.time.clone_into(&mut self.time);
-        frame.policy.clone_into(&mut self.policy);
+        for (text, new) in [(&mut self.time, frame.time), (&mut self.policy, frame.policy)] {
+            text.clear();
+            // Most recordings lack one or both, and copying nothing still costs a call.
+            if !new.is_empty() {
+                text.push_str(new);
+            }
+        }
     }
 }
 

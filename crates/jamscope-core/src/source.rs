@@ -79,3 +79,36 @@ pub trait FrameSource {
         0
     }
 }
+
+/// Lets a source be chosen at run time, or be lent to a reader and used again afterwards.
+macro_rules! forward {
+    ($($pointer:ty),*) => {$(
+        impl<S: FrameSource + ?Sized> FrameSource for $pointer {
+            fn plan(&self) -> &ChannelPlan {
+                S::plan(self)
+            }
+
+            fn content(&self) -> Content {
+                S::content(self)
+            }
+
+            fn next_frame(&mut self) -> Result<Option<Frame<'_>>, SourceError> {
+                S::next_frame(self)
+            }
+
+            fn is_live(&self) -> bool {
+                S::is_live(self)
+            }
+
+            fn description(&self) -> &'static str {
+                S::description(self)
+            }
+
+            fn skipped_lines(&self) -> u64 {
+                S::skipped_lines(self)
+            }
+        }
+    )*};
+}
+
+forward!(Box<S>, &mut S);

@@ -20,6 +20,7 @@ proptest! {
         let x = of(&a);
         let y = of(&b);
         prop_assert!(x.iter().eq(a.iter().copied()));
+        prop_assert!(x.blocks().flatten().eq(x.iter()) && x.blocks().all(|block| !x.contains(block.end)));
         prop_assert!((0..band + 70).all(|c| x.contains(c) == a.contains(&c)));
         prop_assert_eq!((x.len(), x.is_empty(), x.overlap(&y)), (a.len(), a.is_empty(), (&a & &b).len()));
 

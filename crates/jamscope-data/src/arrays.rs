@@ -27,6 +27,7 @@ impl Trace {
     /// # Errors
     /// If a slot has no label, an unobserved cell, or fails [`Slot::check`].
     pub fn to_matrix(&self) -> Result<Array2<u8>, Error> {
+        self.check()?;
         let codes = class::codes(&self.classes).ok_or(Error::TooManyClasses)?;
         let channels = self.slots.first().ok_or(Error::Empty)?.channels();
         let mut matrix = Array2::zeros((self.slots.len(), 2 * channels + 1));

@@ -6,13 +6,15 @@
 #[expect(missing_docs, reason = "each message says what its variant and fields mean")]
 pub enum Error {
     #[error(transparent)]
-    Channels(#[from] jamscope_core::Error),
+    Channel(#[from] jamscope_core::Error),
     #[error("there are no slots")]
     Empty,
     #[error("slot {0} has an unobserved cell, which the paper's 0-or-1 form cannot hold")]
     Unobserved(u64),
     #[error("slot {0} has no policy")]
     Unlabelled(u64),
+    #[error("the trace needs one label for each slot, and a class for each label")]
+    Mislabelled,
     #[error("there are more than 255 policies")]
     TooManyClasses,
     #[error("{slots} slots do not fill a window of {window}")]

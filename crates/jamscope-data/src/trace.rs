@@ -29,6 +29,20 @@ impl Trace {
         Self { slots, labels, classes: scenario.classes().to_vec() }
     }
 
+    /// Checks that there is a label, or `None`, for each slot, and a class for each label.
+    ///
+    /// # Errors
+    /// If there is not.
+    pub fn check(&self) -> Result<(), Error> {
+        let named =
+            self.labels.iter().flatten().all(|&label| usize::from(label) < self.classes.len());
+        if named && self.labels.len() == self.slots.len() {
+            Ok(())
+        } else {
+            Err(Error::Mislabelled)
+        }
+    }
+
     /// Adds a slot, with its policy's name if it has one.
     ///
     /// # Errors
@@ -43,8 +57,9 @@ impl Trace {
     /// Renumbers the labels as indices into `classes`, to which it adds the names that are new.
     ///
     /// # Errors
-    /// If that makes more than 255 policies.
+    /// If that makes more than 255 policies, or as [`Self::check`].
     pub fn relabel(&mut self, classes: &mut Vec<String>) -> Result<(), Error> {
+        self.check()?;
         let new: Vec<u8> =
             self.classes.iter().map(|name| class_in(classes, name)).collect::<Result<_, _>>()?;
         self.labels.iter_mut().flatten().for_each(|label| *label = new[usize::from(*label)]);

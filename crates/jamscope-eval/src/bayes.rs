@@ -57,9 +57,10 @@ impl Bayes {
     /// class's posterior. The truth, 0 or 1, gives the bound; 1/K gives the filter.
     pub fn observe(&mut self, slot: &Slot, switch: f64) -> &[f32] {
         self.observation.push(slot);
-        let (switch, carried) =
-            if self.total > 1e-300 { (switch, (1.0 - switch) / self.total) } else { (1.0, 0.0) };
-        let fresh = switch / self.policies.len() as f64;
+        // A total so near the smallest float cannot be divided by, and is taken as a fresh start.
+        let restarts = self.total <= 1e-300;
+        let carried = if restarts { 0.0 } else { (1.0 - switch) / self.total };
+        let fresh = if restarts { 1.0 } else { switch } / self.policies.len() as f64;
         self.masses.fill(0.0);
         for Hypothesis { likelihood, class } in &mut self.policies {
             self.masses[*class] += likelihood.observe(carried, fresh, &self.observation);

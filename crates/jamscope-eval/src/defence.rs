@@ -40,6 +40,7 @@ pub struct Delivery {
 
 /// Counts of transmissions.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Transmissions {
     /// All of them.
     pub sent: u64,

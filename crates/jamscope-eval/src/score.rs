@@ -12,8 +12,7 @@ pub struct Score {
     /// Accuracy, recall and what is mistaken for what.
     pub confusion: Confusion,
     unknown: u64,
-    /// The last slot's true class and verdict.
-    last: Option<(usize, usize)>,
+    last: Option<Scored>,
     /// Whether the verdict has yet to catch up with a change of policy.
     catching_up: bool,
     changes: u64,
@@ -21,6 +20,13 @@ pub struct Score {
     false_switches: u64,
     /// By confidence: the sum of confidences, less the number of right verdicts.
     overconfidence: [f64; CALIBRATION_BINS],
+}
+
+/// A slot's true class, and the class that it was called.
+#[derive(Debug, Clone, Copy, PartialEq)]
+struct Scored {
+    truth: usize,
+    called: usize,
 }
 
 impl Score {
@@ -37,12 +43,12 @@ impl Score {
         let called = self.confusion.class(&verdict.classes[verdict.likeliest]);
         self.confusion.add(truth, called);
         self.unknown += u64::from(verdict.class.is_none());
-        if let Some((last_truth, last_called)) = self.last.replace((truth, called)) {
-            let changed = truth != last_truth;
+        if let Some(last) = self.last.replace(Scored { truth, called }) {
+            let changed = truth != last.truth;
             self.changes += u64::from(changed);
             self.catching_up = (self.catching_up || changed) && called != truth;
             self.late_slots += u64::from(self.catching_up);
-            self.false_switches += u64::from(called != last_called && called != truth);
+            self.false_switches += u64::from(called != last.called && called != truth);
         }
         let confidence = f64::from(verdict.confidence());
         let bin = ((confidence * CALIBRATION_BINS as f64) as usize).min(CALIBRATION_BINS - 1);

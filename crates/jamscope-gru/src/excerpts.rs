@@ -16,7 +16,7 @@ pub(crate) fn excerpts(traces: &[Trace], seed: Seed) -> impl Iterator<Item = Tra
         let mut traces = traces;
         let mut at = rng.random_range(0..total);
         while at >= traces[0].slots.len() {
-            at = at - traces[0].slots.len();
+            at -= traces[0].slots.len();
             traces = &traces[1..];
         }
         let trace = &traces[0];
@@ -33,7 +33,7 @@ pub(crate) fn excerpts(traces: &[Trace], seed: Seed) -> impl Iterator<Item = Tra
             excerpt.labels[start].take_if(|&mut label| {
                 cut && trace.classes[usize::from(label)] == class::DELAYED_REACTIVE
             });
-            at = at + spell.len();
+            at += spell.len();
             cut = kept < spell.len();
         }
         excerpt

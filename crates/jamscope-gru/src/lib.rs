@@ -19,6 +19,7 @@
 mod allocator;
 mod backend;
 mod composed;
+mod control;
 mod error;
 mod excerpts;
 mod fit;
@@ -28,16 +29,15 @@ mod gpu;
 mod gru;
 mod loss;
 mod recipe;
-mod reply;
 mod trainer;
 pub mod world;
 
 pub use allocator::keep_freed_memory;
 pub use backend::Backend;
 pub use candle_core;
+pub use control::ProgressControl;
 pub use error::Error;
 pub use fit::{Fit, Progress};
 pub use gru::{Form, Gru};
 pub use recipe::Recipe;
-pub use reply::Reply;
 pub use trainer::Trainer;

@@ -2,6 +2,7 @@
 
 use jamscope::OutOfRange;
 use jamscope::data::Encoding;
+use jamscope::kernel::Shape;
 use serde::Serialize;
 
 /// Every choice that training makes. A model's file records it.
@@ -102,6 +103,7 @@ impl Recipe {
             "finite and not negative",
         )?;
         require("clip", clip, clip > 0.0, "positive")?;
+        OutOfRange::check("the number of hidden units", &self.hidden, 1..=Shape::MAX_HIDDEN)?;
         OutOfRange::check("batches", &self.batches, 1..=1_000_000_000)?;
         OutOfRange::check("batch_size", &self.batch_size, 1..=65_536)?;
         OutOfRange::check("steps", &self.steps, 1..=4096)?;

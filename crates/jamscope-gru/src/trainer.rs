@@ -8,7 +8,7 @@ use jamscope::{Memory, Model};
 use serde_json::{Value, json};
 
 use crate::excerpts::{TRACE_SLOTS, excerpts};
-use crate::{Backend, Error, Fit, Progress, Recipe, Reply, world};
+use crate::{Backend, Error, Fit, Progress, ProgressControl, Recipe, world};
 
 /// Trains a model. The same recipe, seed and data give the same model on one machine, whatever
 /// the number of threads.
@@ -58,7 +58,10 @@ impl<'a> Trainer<'a> {
     /// # Ok::<(), jamscope::Error>(())
     /// ```
     #[must_use]
-    pub fn on_progress<R: Reply>(self, mut progress: impl FnMut(Progress) -> R + 'a) -> Self {
+    pub fn on_progress<R: ProgressControl>(
+        self,
+        mut progress: impl FnMut(Progress) -> R + 'a,
+    ) -> Self {
         Self { progress: Box::new(move |now| progress(now).cancels()), ..self }
     }
 

@@ -109,6 +109,12 @@ fn traces_that_cannot_be_learned_from_are_refused() {
             .contains("no slot is labelled")
     );
     assert!(train(vec![trace(12, 50), trace(16, 50)]).contains("12 and 16 channels"));
+    for mislabelled in [
+        Trace { slots: Vec::new(), ..trace(12, 50) },
+        Trace { classes: Vec::new(), ..trace(12, 50) },
+    ] {
+        assert!(train(vec![mislabelled]).contains("one label for each slot"));
+    }
     assert!(train(vec![trace(12, 10)]).contains("10 slots do not fill a window of 20"));
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use jamscope_core::{ChannelPlan, Content, MAX_CHANNELS, Slot};
+use jamscope_core::{ChannelPlan, Content, Slot};
 
 use crate::Cause;
 use crate::record::Record;
@@ -92,49 +92,57 @@ impl BitColumns {
         number: impl Fn(usize) -> Option<f64>,
         slot: &mut Slot,
     ) -> Result<(), usize> {
-        let users = bits(&self.users, &number)?;
-        slot.users.set_words(|index| users.ones[index]);
+        let mut recorded = 0;
+        for (index, columns) in self.users.chunks(64).enumerate() {
+            let users = bits(columns, &number)?;
+            slot.users.set_word(index, users.ones);
+            recorded += users.filled.count_ones() as usize;
+        }
         // The users go unrecorded all together, in a lost slot, or not at all.
-        let count = users.filled[..self.users.len().div_ceil(64)]
-            .iter()
-            .map(|word| word.count_ones() as usize)
-            .sum();
-        if (1..self.users.len()).contains(&count) {
+        if (1..self.users.len()).contains(&recorded) {
             let blank = self.users.iter().find(|&&column| number(column).is_some_and(f64::is_nan));
             return blank.copied().map_or(Ok(()), Err);
         }
-        let jammer = bits(&self.jammer, &number)?;
-        slot.jammed.set_words(|index| jammer.ones[index]);
-        slot.observed.set_words(|index| jammer.filled[index]);
+        for (index, columns) in self.jammer.chunks(64).enumerate() {
+            let jammer = bits(columns, &number)?;
+            slot.jammed.set_word(index, jammer.ones);
+            slot.observed.set_word(index, jammer.filled);
+        }
         Ok(())
     }
 }
 
-/// A group of cells, as one bit each.
+/// Up to 64 cells, as one bit each.
+#[derive(Default)]
 struct Bits {
-    ones: [u64; MAX_CHANNELS / 64],
+    ones: u64,
     /// The cells that are not blank.
-    filled: [u64; MAX_CHANNELS / 64],
+    filled: u64,
 }
 
 /// The cells in these columns, or the column of one that is not a bit.
 #[inline]
 fn bits(columns: &[usize], number: impl Fn(usize) -> Option<f64>) -> Result<Bits, usize> {
-    let mut bits = Bits { ones: [0; _], filled: [0; _] };
-    for (index, columns) in columns.chunks(64).enumerate() {
-        let mut ones = 0;
-        let mut filled = 0;
-        for (bit, &column) in columns.iter().enumerate() {
-            let value = number(column).ok_or(column)?;
-            // Zero for a bit and NaN for a blank, so that the test does not depend on which it is.
-            if (value * (value - 1.0)).abs() > 0.0 {
-                return Err(column);
-            }
-            ones |= u64::from(value == 1.0) << bit;
-            filled |= u64::from(!value.is_nan()) << bit;
+    let mut bits = Bits::default();
+    // From the last column down, so that each shift is by one and not by a variable.
+    for &column in columns.iter().rev() {
+        let value = number(column).unwrap_or(f64::INFINITY);
+        if is_no_bit(value) {
+            return Err(first_fault(columns, number).unwrap_or(column));
         }
-        bits.ones[index] = ones;
-        bits.filled[index] = filled;
+        bits.ones = bits.ones << 1 | u64::from(value > 0.0);
+        bits.filled = bits.filled << 1 | u64::from(!value.is_nan());
     }
     Ok(bits)
+}
+
+/// The product is zero for a bit and NaN for a blank, so the test does not branch on which it is.
+#[inline]
+fn is_no_bit(value: f64) -> bool {
+    (value * (value - 1.0)).abs() > 0.0
+}
+
+#[cold]
+fn first_fault(columns: &[usize], number: impl Fn(usize) -> Option<f64>) -> Option<usize> {
+    columns.iter().copied().find(|&column| number(column).is_none_or(is_no_bit))
 }

@@ -65,6 +65,9 @@ pub struct Shape {
 }
 
 impl Shape {
+    /// The most hidden units. Their weights then take 50 MB.
+    pub const MAX_HIDDEN: usize = 2048;
+
     /// Checks the sizes.
     ///
     /// # Errors
@@ -72,7 +75,7 @@ impl Shape {
     pub fn new(inputs: usize, hidden: usize, classes: usize) -> Result<Self, Error> {
         Ok(Self {
             inputs: check_size("inputs", inputs, 4096)?,
-            hidden: check_size("hidden units", hidden, 2048)?,
+            hidden: check_size("hidden units", hidden, Self::MAX_HIDDEN)?,
             classes: check_size("classes", classes, 255)?,
         })
     }

@@ -45,8 +45,8 @@ impl FaintCarrier {
         for (channel, db) in quiet {
             let Level { mean, readings } = &mut self.levels[channel];
             if *readings > 0.0 {
-                distance = distance + (db - *mean).abs();
-                count = count + 1.0;
+                distance += (db - *mean).abs();
+                count += 1.0;
                 most = most.max(*readings);
             }
             *readings = (*readings + 1.0).min(MEMORY as f32);

@@ -1,6 +1,6 @@
 //! Matching the network's schedule to a recording.
 
-use jamscope_core::{Row, Schedule};
+use jamscope_core::{OutOfRange, Row, Schedule, Transmission};
 
 use crate::Mismatch;
 
@@ -22,17 +22,14 @@ struct Span {
 }
 
 impl OwnTraffic {
-    /// Sets a row's users. On their channels, what is sensed is whether the packet was lost.
-    pub(crate) fn mark(&mut self, schedule: &Schedule, row: &mut Row) {
+    /// Marks the transmissions that the schedule has for a row.
+    pub(crate) fn follow(&mut self, schedule: &Schedule, row: &mut Row) {
         let span = self.recorded.get_or_insert(Span { first: row.index, last: row.index });
         span.first = span.first.min(row.index);
         span.last = span.last.max(row.index);
-        row.slot.users.clear();
-        for sent in schedule.in_slot(row.index) {
-            self.any_matched = true;
-            row.slot.users.insert(sent.channel);
-            row.slot.set_sensed(sent.channel, sent.delivered.map(|delivered| !delivered));
-        }
+        let sent = schedule.in_slot(row.index);
+        self.any_matched |= !sent.is_empty();
+        mark(sent, row);
     }
 
     /// Checks, at the recording's end, that no transmission lies outside it. One may fall in a gap.
@@ -45,6 +42,21 @@ impl OwnTraffic {
             Err(Mismatch::Outside { slot: sent.slot, line: sent.line, first, last })
         })
     }
+}
+
+/// Adds users to a row. On their channels, what is sensed is whether the packet was lost.
+pub(crate) fn mark(sent: &[Transmission], row: &mut Row) {
+    for sent in sent {
+        row.slot.users.insert(sent.channel);
+        row.slot.set_sensed(sent.channel, sent.delivered.map(|delivered| !delivered));
+    }
+}
+
+pub(crate) fn check_channels(sent: &[Transmission], channels: usize) -> Result<(), OutOfRange> {
+    let check = |sent: &Transmission| {
+        OutOfRange::check("a scheduled channel", &sent.channel, 0..=channels - 1)
+    };
+    sent.iter().try_for_each(check)
 }
 
 /// Checks that the network's signal does not appear a slot before it is due. A signal that appears

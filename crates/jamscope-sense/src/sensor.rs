@@ -1,9 +1,9 @@
 //! The stage that turns frames of power into rows.
 
-use jamscope_core::{ChannelSet, Frame, Readings, Row};
+use jamscope_core::{ChannelSet, Frame, Readings, Row, Transmission};
 
 use crate::detector::Detector;
-use crate::own_traffic::{OwnTraffic, check_not_late};
+use crate::own_traffic::{OwnTraffic, check_channels, check_not_late, mark};
 use crate::{Error, Levels, Settings};
 
 /// Decides which channels are jammed, from one slice of powers for each slot.
@@ -65,6 +65,16 @@ impl Sensor {
     /// If the frame does not hold one power for each channel; the sensor is then as it was. The
     /// slot that ends the warm-up can also fail as [`Self::flush`] does.
     pub fn push_frame(&mut self, frame: &Frame) -> Result<&[Row], Error> {
+        self.push_sent(frame, &[])
+    }
+
+    /// As [`Self::push_frame`], for a live network that knows its transmissions only as it makes
+    /// them. They count as if the schedule had them in this slot, whatever slot they name.
+    ///
+    /// # Errors
+    /// As [`Self::push_frame`], or if a transmission is outside the band.
+    pub fn push_sent(&mut self, frame: &Frame, sent: &[Transmission]) -> Result<&[Row], Error> {
+        check_channels(sent, self.channels)?;
         let Readings::Powers { db, partial } = frame.readings else { return Err(Error::NotPowers) };
         let mut bands = partial.map(ChannelSet::band).into_iter().chain([db.len()]);
         if let Some(found) = bands.find(|&band| band != self.channels) {
@@ -75,15 +85,17 @@ impl Sensor {
         let at = if self.warming_up { self.rows.len() } else { 0 };
         self.rows.resize_with(at + 1, || Row::new(self.channels));
         let row = &mut self.rows[at];
-        row.label_as(frame);
+        row.copy_labels_from(frame);
         db.clone_into(&mut row.power);
         row.slot.observed.fill();
         if let Some(partial) = partial {
             row.slot.observed -= partial;
         }
+        row.slot.users.clear();
         if let Some(schedule) = &self.settings.schedule {
-            self.own_traffic.mark(schedule, row);
+            self.own_traffic.follow(schedule, row);
         }
+        mark(sent, row);
         self.pushed += 1;
         self.detector.learn_levels(row);
 

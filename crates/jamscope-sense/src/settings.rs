@@ -2,6 +2,8 @@
 
 use jamscope_core::{MAX_CHANNELS, OutOfRange, Schedule};
 
+use crate::own_traffic::check_channels;
+
 /// Every choice that a [`Sensor`](crate::Sensor) leaves to its user. The default suits a live input.
 ///
 /// ```
@@ -49,10 +51,7 @@ impl Settings {
         if let Some(threshold) = self.threshold.filter(|threshold| !threshold.is_finite()) {
             return Err(OutOfRange::new("threshold", threshold, "finite"));
         }
-        let mut sent = self.schedule.iter().flat_map(Schedule::transmissions);
-        sent.try_for_each(|sent| {
-            OutOfRange::check("a scheduled channel", &sent.channel, 0..=channels - 1)
-        })
+        check_channels(self.schedule.as_ref().map_or(&[], Schedule::transmissions), channels)
     }
 
     /// How many slots must really be held back.

@@ -72,6 +72,17 @@ fn on_the_networks_channels_only_the_packets_fate_counts() {
 }
 
 #[test]
+fn a_live_network_reports_its_transmissions_as_it_goes() {
+    let mut sensor = sensor(|settings| settings.threshold = Some(-70.0)).unwrap();
+    let frame = Frame::of_powers(0, &HELD);
+    let sent =
+        [Transmission::new(0, 1).with_outcome(true), Transmission::new(0, 4).with_outcome(false)];
+    assert_eq!(picture(sensor.push_sent(&frame, &sent).unwrap()), ["....#."]);
+    assert_eq!(picture(sensor.push_sent(&frame, &[]).unwrap()), [".#...."]);
+    assert!(sensor.push_sent(&frame, &[Transmission::new(0, 6)]).is_err());
+}
+
+#[test]
 fn a_schedule_that_does_not_line_up_is_refused() {
     // The network hops up the band, and is on channel `slot % 6`.
     let run = |listed_late: u64, listed_slots: u64| {

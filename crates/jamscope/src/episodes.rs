@@ -76,11 +76,13 @@ struct Waiting {
 }
 
 impl Episodes {
-    /// The slots that settle a verdict. A shorter recording is too short to judge.
+    /// The slots that settle a verdict. It takes twice as many if they are not confident.
     pub const SETTLED: usize = 10;
     /// More slots than any rule counts, since some may be lost slots, which have no say.
     const AHEAD: usize = 3 * Self::SETTLED;
+    /// The shortest spell of the paper's jammer, less the slot that it takes to notice.
     const CHANGED: usize = 4;
+    /// A guess, above what noise alone keeps up for [`Self::SETTLED`] slots in the tests.
     const CONFIDENT: f32 = 0.97;
 
     /// Starts on a band of `channels`, for a model's classes.
@@ -98,7 +100,11 @@ impl Episodes {
     }
 
     /// Takes the next slot, and returns an episode if that shows one to have ended.
+    ///
+    /// # Panics
+    /// If the slot is on another band.
     pub fn push(&mut self, row: &Row, verdict: &Verdict) -> Option<Episode> {
+        assert_eq!(row.slot.channels(), self.channels, "the slot is on another band");
         let fresh = || Waiting {
             slot: row.slot.clone(),
             stamp: Stamp::default(),

@@ -19,7 +19,7 @@ pub enum Error {
     #[error(transparent)]
     Source(SourceError),
     #[error(transparent)]
-    Band(#[from] jamscope_core::Error),
+    Channel(#[from] jamscope_core::Error),
     #[error(transparent)]
     Parameter(#[from] OutOfRange),
     #[error(transparent)]
@@ -43,7 +43,7 @@ pub enum Error {
     #[error("the model has format version {found}, and this release reads version {known}")]
     FormatVersion { found: u32, known: u32 },
     #[error("the model is for {model} channels, and the input has {input}")]
-    Channels { model: usize, input: usize },
+    ModelBand { model: usize, input: usize },
     #[error("a model with the paper's encoding needs the users' channels, and the input has none")]
     NoUsers,
     #[error("there are {slots} slots for {links} links")]
@@ -101,11 +101,11 @@ impl Error {
     }
 }
 
-/// A bad slot is always [`Error::Band`], whichever stage finds it.
+/// A bad slot is always [`Error::Channel`], whichever stage finds it.
 impl From<jamscope_data::Error> for Error {
     fn from(error: jamscope_data::Error) -> Self {
         match error {
-            jamscope_data::Error::Channels(error) => Self::Band(error),
+            jamscope_data::Error::Channel(error) => Self::Channel(error),
             other => Self::Data(other),
         }
     }

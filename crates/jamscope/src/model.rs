@@ -1,7 +1,6 @@
 //! A trained network, and all that is needed to feed it and read its output.
 
 use std::collections::HashSet;
-use std::sync::LazyLock;
 
 use jamscope_core::ChannelPlan;
 use jamscope_data::Encoding;
@@ -34,16 +33,6 @@ pub struct Model {
 }
 
 impl Model {
-    /// The model that comes with the crate. It is relational, knows the paper's five policies and
-    /// `idle`, and was trained on simulation alone, for 6 to 256 channels.
-    pub fn builtin() -> &'static Self {
-        static MODEL: LazyLock<Model> = LazyLock::new(|| {
-            Model::from_bytes(include_bytes!("../models/builtin.safetensors"))
-                .expect("a test loads it")
-        });
-        &MODEL
-    }
-
     /// Joins weights to what they were trained for.
     ///
     /// # Errors
@@ -134,7 +123,7 @@ impl Model {
     pub(crate) fn check_band(&self, channels: usize) -> Result<(), Error> {
         ChannelPlan::check_size(channels)?;
         let other = self.channels().filter(|&tied| tied != channels);
-        other.map_or(Ok(()), |model| Err(Error::Channels { model, input: channels }))
+        other.map_or(Ok(()), |model| Err(Error::ModelBand { model, input: channels }))
     }
 
     /// Checks that it can read a recording of so many channels, with or without the users' own.

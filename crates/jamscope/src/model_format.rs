@@ -1,5 +1,7 @@
 //! A model as a safetensors file: five tensors, and one entry of JSON metadata.
 
+use std::sync::LazyLock;
+
 use jamscope_data::Encoding;
 use jamscope_kernel::{Part, Shape, Weights};
 use safetensors::tensor::TensorView;
@@ -47,6 +49,16 @@ pub(crate) fn little_endian(values: impl IntoIterator<Item = f32>) -> Vec<u8> {
 }
 
 impl Model {
+    /// The model that comes with the crate. It is relational, knows the paper's five policies and
+    /// `idle`, and was trained on simulation alone, for 6 to 256 channels.
+    pub fn builtin() -> &'static Self {
+        static MODEL: LazyLock<Model> = LazyLock::new(|| {
+            Model::from_bytes(include_bytes!("../models/builtin.safetensors"))
+                .expect("a test loads it")
+        });
+        &MODEL
+    }
+
     /// Reads a model file's bytes.
     ///
     /// # Errors

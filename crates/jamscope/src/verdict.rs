@@ -22,7 +22,11 @@ impl<'a> Verdict<'a> {
     pub const UNKNOWN: &'static str = "unknown";
 
     /// The verdict for these probabilities, one for each class.
+    ///
+    /// # Panics
+    /// If there is no class, or not one probability for each.
     pub fn new(classes: &'a [String], probabilities: &'a [f32]) -> Self {
+        assert_eq!(classes.len(), probabilities.len(), "each class needs a probability");
         let higher = |best: usize, class: usize| {
             if probabilities[class] > probabilities[best] { class } else { best }
         };

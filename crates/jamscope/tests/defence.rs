@@ -62,6 +62,27 @@ fn predictable_jammers_are_dodged() {
 }
 
 #[test]
+fn a_sweep_is_followed_among_many_carriers_or_false_alarms() {
+    for clutter in ["carriers", "false alarms"] {
+        let mut planner =
+            Planner::new(&["sweeping".into()], Request::new(256, 1), Seed::new(1)).unwrap();
+        let rng = &mut Seed::new(2).rng();
+        let block = |time: usize| (80 + 16 * time..).take(16).map(|channel| channel % 256);
+        let mut slot = Slot::quiet(256);
+        for time in 0..=20 {
+            slot.jammed = ChannelSet::of(256, (0..20).map(|carrier| 3 * carrier));
+            if clutter == "false alarms" {
+                slot.jammed.draw(25, rng);
+            }
+            slot.jammed.extend(block(time));
+            planner.observe(&slot, &[1.0]);
+        }
+        assert!(planner.reason(Some(0)).contains("moves by +16"), "{}", planner.reason(Some(0)));
+        assert!(block(21).all(|channel| planner.risk()[channel] > 0.25), "{clutter}");
+    }
+}
+
+#[test]
 fn there_is_little_hopping_where_nothing_is_gained() {
     for policy in ["name = 'idle'", "name = 'random'"] {
         let [_, hops, _] =

@@ -49,7 +49,7 @@ fn one_slot_at_a_time_gives_what_all_at_once_does() {
     }
     assert!(matches!(
         single.observe(&Slot::quiet(13)),
-        Err(Error::Band(ChannelError::OtherBand { found: 13, expected: 12, .. }))
+        Err(Error::Channel(ChannelError::OtherBand { found: 13, expected: 12, .. }))
     ));
 }
 

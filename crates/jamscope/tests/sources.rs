@@ -77,8 +77,8 @@ fn any_source_gets_verdicts_and_typed_notes() {
 
 #[test]
 fn the_slots_before_a_failure_are_not_lost() {
-    let source = Receiver { fails: true, ..receiver(0..5) };
-    let mut reader = Reader::from_source(source, Settings::default()).unwrap();
+    let mut source = Receiver { fails: true, ..receiver(0..5) };
+    let mut reader = Reader::from_source(&mut source, Settings::default()).unwrap();
     for index in 0..5 {
         let row = reader.next_row().unwrap().unwrap();
         assert!(row.index == index && row.slot.jammed.iter().eq([2]));

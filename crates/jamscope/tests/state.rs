@@ -131,7 +131,7 @@ fn bad_slots() -> [(Slot, ChannelError); 3] {
 fn a_slot_that_contradicts_itself_is_refused_and_changes_nothing() {
     let good = slots(1);
     for (bad, expected) in bad_slots() {
-        let is_expected = |error| matches!(error, Some(Error::Band(found)) if found == expected);
+        let is_expected = |error| matches!(error, Some(Error::Channel(found)) if found == expected);
         for model in models() {
             let mut recognizer = Recognizer::new(&model, 12).unwrap();
             let untouched = recognize(&mut recognizer.clone(), &good);

@@ -177,6 +177,7 @@ fn bad_files_name_the_line_and_the_cause() {
         ("slot,jammer_1\n3,0\n2,1\n1,0\n".into(), "line 4: the slots are out of order"),
         ("slot,jammer_1\n1,0\n10,1\n100,0\n11,0\n".into(), "line 5: the slots are out of order"),
         ("slot,1,2\n0,3e-10,2e-7\n".into(), "does not look like dB"),
+        ("slot,1,2\n0,0.5,0.1\n1,x,0\n".into(), "line 3: channel 1 is \"x\""),
         ("1,0,7,1,3\n".into(), "line 1: column 3 is \"7\""),
         ("-90.5,-91,-40\n-90,-91,-40\n".into(), "these look like powers"),
         ("slot,1,2\n0,-90,loud\n".into(), "line 2: channel 2 is \"loud\""),

@@ -31,9 +31,13 @@ impl Encoding {
     /// # Errors
     /// If this release has no encoding of that name, or not that version of it.
     pub fn find(name: &str, version: u32) -> Result<Self, Error> {
-        let name = name.parse::<Self>()?.name();
-        let recorded = |encoding: &Self| encoding.name() == name && encoding.version() == version;
-        Self::ALL.iter().copied().find(recorded).ok_or(Error::UnknownVersion { name, version })
+        let known = name.parse::<Self>()?.name();
+        pick(Self::catalogue(), name, Some(version))
+            .ok_or(Error::UnknownVersion { name: known, version })
+    }
+
+    fn catalogue() -> impl Iterator<Item = Entry<Self>> {
+        Self::ALL.iter().map(|&value| Entry { name: value.name(), version: value.version(), value })
     }
 
     /// The name, which all its versions share.
@@ -103,10 +107,20 @@ impl FromStr for Encoding {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self, Error> {
-        let versions = Self::ALL.iter().copied().filter(|encoding| encoding.name() == name);
-        let newest = versions.max_by_key(|encoding| encoding.version());
-        newest.ok_or_else(|| Error::UnknownEncoding(name.to_owned()))
+        pick(Self::catalogue(), name, None).ok_or_else(|| Error::UnknownEncoding(name.to_owned()))
     }
+}
+
+struct Entry<T> {
+    name: &'static str,
+    version: u32,
+    value: T,
+}
+
+/// The entry with this name and version, or without a version the newest with this name.
+fn pick<T>(entries: impl Iterator<Item = Entry<T>>, name: &str, version: Option<u32>) -> Option<T> {
+    let fits = |entry: &Entry<T>| entry.name == name && version.is_none_or(|v| v == entry.version);
+    entries.filter(fits).max_by_key(|entry| entry.version).map(|entry| entry.value)
 }
 
 impl fmt::Display for Encoding {
@@ -118,5 +132,23 @@ impl fmt::Display for Encoding {
 impl Serialize for Encoding {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.serialize_str(self.name())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Entry, pick};
+
+    #[test]
+    fn an_old_version_is_still_found_beside_a_new_one() {
+        let find = |version| {
+            let entries = [("a", 2, "new"), ("a", 1, "old"), ("b", 3, "other")];
+            let entries = entries.map(|(name, version, value)| Entry { name, version, value });
+            pick(entries.into_iter(), "a", version)
+        };
+        assert_eq!(
+            [Some(1), Some(2), Some(3), None].map(find),
+            [Some("old"), Some("new"), None, Some("new")]
+        );
     }
 }

@@ -3,7 +3,7 @@
 use fearless_simd::{f32x8, prelude::*};
 use jamscope_core::ChannelSet;
 
-use super::profile::{FLOOR, LANES, Profile, indicator, wrap};
+use super::per_channel::{FLOOR, LANES, PerChannel, indicator, wrap};
 
 /// Correlates each slot with a reference from the past.
 ///
@@ -13,22 +13,27 @@ use super::profile::{FLOOR, LANES, Profile, indicator, wrap};
 pub(super) struct Correlator {
     channels: usize,
     /// The reference twice over, so that any rotation of it is a slice.
-    doubled: Profile,
-    pub now: Profile,
+    doubled: PerChannel,
+    pub now: PerChannel,
 }
 
 impl Correlator {
     pub(super) fn new(channels: usize) -> Self {
         Self {
             channels,
-            doubled: Profile::zeros(2 * channels + LANES),
-            now: Profile::zeros(channels),
+            doubled: PerChannel::zeros(2 * channels + LANES),
+            now: PerChannel::zeros(channels),
         }
     }
 
     /// Correlates the jammed channels, each with its weight, with the reference.
     #[inline(always)]
-    pub(super) fn correlate<S: Simd>(&mut self, simd: S, jammed: &ChannelSet, weights: &Profile) {
+    pub(super) fn correlate<S: Simd>(
+        &mut self,
+        simd: S,
+        jammed: &ChannelSet,
+        weights: &PerChannel,
+    ) {
         let vectors = self.now.vectors();
         for i in 0..vectors {
             self.now.store(i, f32x8::splat(simd, 0.0));
@@ -52,7 +57,7 @@ impl Correlator {
     pub(super) fn refer_to<S: Simd>(
         &mut self,
         simd: S,
-        values: &Profile,
+        values: &PerChannel,
         mean: f32,
         observed: &ChannelSet,
     ) {
@@ -69,7 +74,7 @@ impl Correlator {
 #[derive(Debug, Clone)]
 pub(super) struct Smoothed {
     rate: f32,
-    pub values: Profile,
+    pub values: PerChannel,
     /// Where the peak is.
     pub offset: usize,
     pub peak: f32,
@@ -79,12 +84,12 @@ pub(super) struct Smoothed {
 
 impl Smoothed {
     pub(super) fn new(channels: usize, rate: f32) -> Self {
-        Self { rate, values: Profile::zeros(channels), offset: 0, peak: 0.0, norm: 0.0 }
+        Self { rate, values: PerChannel::zeros(channels), offset: 0, peak: 0.0, norm: 0.0 }
     }
 
     /// Takes in a slot's correlation; `offsets` holds every offset but zero.
     #[inline(always)]
-    pub(super) fn update<S: Simd>(&mut self, simd: S, now: &Profile, offsets: &ChannelSet) {
+    pub(super) fn update<S: Simd>(&mut self, simd: S, now: &PerChannel, offsets: &ChannelSet) {
         let mut peak = f32x8::splat(simd, 0.0);
         let mut squares = f32x8::splat(simd, 0.0);
         for i in 0..now.vectors() {
@@ -93,7 +98,7 @@ impl Smoothed {
                 (old + (now.load(simd, i) - old) * self.rate + FLOOR) * indicator(simd, offsets, i);
             self.values.store(i, new);
             peak = peak.max(new);
-            squares = squares + new * new;
+            squares += new * new;
         }
         self.peak = peak.reduce_max();
         self.norm = squares.reduce_sum().sqrt();
@@ -111,7 +116,7 @@ impl Smoothed {
 /// The values at an offset, at the better of its neighbours, and at its mirror image. A fractional
 /// step spreads over neighbours; a pattern that stands still is as high in the mirror.
 #[inline(always)]
-pub(super) fn around(values: &Profile, offset: usize, channels: usize) -> [f32; 3] {
+pub(super) fn around(values: &PerChannel, offset: usize, channels: usize) -> [f32; 3] {
     let at = |offset: usize| values.values()[wrap(offset, channels)];
     [at(offset), at(offset + 1).max(at(offset + channels - 1)), at(channels - offset)]
 }

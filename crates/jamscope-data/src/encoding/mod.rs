@@ -9,7 +9,7 @@ mod catalogue;
 mod correlation;
 mod encoder;
 mod feature;
-mod profile;
+mod per_channel;
 mod relational;
 
 pub use catalogue::Encoding;

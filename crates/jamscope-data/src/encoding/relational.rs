@@ -4,7 +4,7 @@ use fearless_simd::{Level, dispatch, f32x8, prelude::*};
 use jamscope_core::{Activity, ChannelSet, Slot};
 
 use super::correlation::{Correlator, Smoothed, around};
-use super::profile::{FLOOR, Profile, indicator, wrap};
+use super::per_channel::{FLOOR, PerChannel, indicator, wrap};
 use crate::Error;
 
 /// Describes each slot by how its jammed channels relate to the users' and to their own past.
@@ -33,15 +33,15 @@ pub struct Relational {
     long_repeat: f32,
     last_count: f32,
     /// How much each channel has been jammed lately, at three speeds.
-    held: [Profile; 3],
+    held: [PerChannel; 3],
     /// One for a channel jammed in the last slot, and less the longer ago that was.
-    recent: Profile,
+    recent: PerChannel,
     /// The jammed channels, less those that always are.
-    moving: Profile,
+    moving: PerChannel,
     /// The jammed channels, less those that just were.
-    arrivals: Profile,
+    arrivals: PerChannel,
     /// Past arrivals, fading; it bridges dwells and pauses.
-    trail: Profile,
+    trail: PerChannel,
     trail_peak: f32,
     /// The smoothed correlation that arrivals would have if one shift explained them all.
     mean_arrivals: f32,
@@ -65,7 +65,7 @@ impl Relational {
 
     /// Starts on a trace with this many channels. Panics as [`ChannelSet::empty`] does.
     pub fn new(channels: usize) -> Self {
-        let zeros = || Profile::zeros(channels);
+        let zeros = || PerChannel::zeros(channels);
         Self {
             level: Level::new(),
             channels,
@@ -294,8 +294,8 @@ impl Relational {
             self.recent.store(i, jammed.max(recent - recent * seen * 0.15 + FLOOR));
             self.arrivals.store(i, arrivals);
             self.trail.store(i, trail);
-            arrived = arrived + arrivals;
-            trailing = trailing + trail * seen;
+            arrived += arrivals;
+            trailing += trail * seen;
             trail_peak = trail_peak.max(trail);
         }
         self.jumps.correlate(simd, &slot.jammed, &self.arrivals);

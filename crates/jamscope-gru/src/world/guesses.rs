@@ -9,8 +9,8 @@ const FLOOR: f32 = 1e-9;
 
 pub(super) struct Guesses {
     held: Vec<f32>,
-    echo: Echo,
-    sweep: Sweep,
+    delay: DelayGuess,
+    sweep: SweepGuess,
 }
 
 impl Guesses {
@@ -18,12 +18,12 @@ impl Guesses {
         let zeros = || vec![0.0; channels];
         Self {
             held: zeros(),
-            echo: Echo {
+            delay: DelayGuess {
                 users: Activity::new(channels),
                 hits: [0.5, 0.0, 0.0, 0.0],
                 next: zeros(),
             },
-            sweep: Sweep {
+            sweep: SweepGuess {
                 last: ChannelSet::empty(channels),
                 last_belief: 0.0,
                 followed: zeros(),
@@ -41,7 +41,7 @@ impl Guesses {
             let held = &mut self.held[channel];
             *held = (0.4 * *held + 0.6 * f32::from(slot.jammed.contains(channel))).max(FLOOR);
         }
-        self.echo.observe(slot, delayed);
+        self.delay.observe(slot, delayed);
         self.sweep.observe(slot, sweeping);
     }
 
@@ -49,21 +49,21 @@ impl Guesses {
     pub(super) fn under(&self, policy: &str) -> &[f32] {
         match policy {
             class::COMBAT => &self.held,
-            class::DELAYED_REACTIVE => &self.echo.next,
+            class::DELAYED_REACTIVE => &self.delay.next,
             class::SWEEPING => &self.sweep.next,
             _ => &[],
         }
     }
 }
 
-struct Echo {
+struct DelayGuess {
     users: Activity,
     /// For each delay from 1, the recent share of the users' channels that were then jammed.
     hits: [f32; 4],
     next: Vec<f32>,
 }
 
-impl Echo {
+impl DelayGuess {
     fn observe(&mut self, slot: &Slot, belief: f32) {
         self.users.push(&slot.users);
         for (mean, delay) in self.hits.iter_mut().zip(1..).filter(|_| belief > 0.5) {
@@ -79,7 +79,7 @@ impl Echo {
     }
 }
 
-struct Sweep {
+struct SweepGuess {
     last: ChannelSet,
     last_belief: f32,
     /// For each shift up, how often a jammed channel was followed by the one that far above it.
@@ -98,7 +98,7 @@ struct Move {
     share: f32,
 }
 
-impl Sweep {
+impl SweepGuess {
     fn observe(&mut self, slot: &Slot, belief: f32) {
         let channels = slot.channels();
         let comparable = !slot.jammed.is_empty() && !self.last.is_empty();

@@ -7,7 +7,7 @@ use super::{Choice, Planner, Request};
 use crate::policies::Countermeasure;
 use crate::{Error, Model, Recognizer, Verdict};
 
-/// Picks channels for the next slot from past slots alone. Neither call allocates.
+/// Picks channels for the next slot from past slots alone. Observing and choosing never allocate.
 ///
 /// All that it is ever given is a [`Slot`] that is over, which does not hold the true policy.
 #[derive(Debug, Clone)]

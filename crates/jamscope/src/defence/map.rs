@@ -67,12 +67,13 @@ impl ChannelMap {
     /// Takes note of a slot, without allocating.
     ///
     /// # Panics
-    /// If it is on another band.
+    /// If it fails [`Slot::check`].
     pub fn observe(&mut self, slot: &Slot) {
-        assert_eq!(slot.channels(), self.records.len(), "the slot is on another band");
+        slot.check(self.records.len()).expect("the slot must be consistent");
         for channel in slot.observed.iter() {
             let ChannelRecord { share, readings } = &mut self.records[channel];
             *readings = MEMORY.min(*readings + 1);
+            // The least share keeps it from becoming denormal, which is slow.
             *share = (*share
                 + (f32::from(slot.jammed.contains(channel)) - *share) / *readings as f32)
                 .max(1e-9);
@@ -92,6 +93,7 @@ impl ChannelMap {
         }
         self.ranking
             .sort_unstable_by(|a, b| a.score.total_cmp(&b.score).then(a.channel.cmp(&b.channel)));
+        // Not the very quietest, which is partly luck.
         let quiet = self.records[self.ranking[self.ranking.len() / 8].channel].share;
         let kept =
             self.ranking.iter().take_while(|entry| entry.score < quiet + RETURN_BELOW).count();

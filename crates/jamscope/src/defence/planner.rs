@@ -18,6 +18,10 @@ const TIE_NOISE: f32 = 0.1 * HOP_COST;
 const ROAMING_NOISE: f32 = 2.0 * HOP_COST;
 /// The slots over which the rate of switching is averaged: about one spell of the paper's jammer.
 const SWITCH_MEMORY: f32 = 64.0;
+/// The rate that is assumed at first: between the paper's fast and slow jammers.
+const FIRST_SWITCH_RATE: f32 = 0.1;
+/// The rate never decays below this, and so never becomes denormal, which is slow.
+const LEAST_SWITCH_RATE: f32 = 1e-6;
 
 /// A countermeasure for each class that has one.
 type Countermeasures = Vec<Option<Box<dyn Countermeasure>>>;
@@ -31,7 +35,7 @@ pub struct Planner {
     seed: Seed,
     countermeasures: Countermeasures,
     /// The countermeasures as they were before any slot, for a reset.
-    unused: Countermeasures,
+    initial: Countermeasures,
     beliefs: Vec<f32>,
     /// The recent rate at which the belief has moved, as a guess at the chance of a switch.
     switch_rate: f32,
@@ -62,13 +66,13 @@ impl Planner {
         Ok(Self::start(request, classes.to_vec(), classes.iter().map(built_in).collect(), seed))
     }
 
-    fn start(request: Request, classes: Vec<String>, unused: Countermeasures, seed: Seed) -> Self {
+    fn start(request: Request, classes: Vec<String>, initial: Countermeasures, seed: Seed) -> Self {
         let channels = request.allowed.band();
         Self {
-            countermeasures: unused.clone(),
-            unused,
+            countermeasures: initial.clone(),
+            initial,
             beliefs: vec![1.0 / classes.len() as f32; classes.len()],
-            switch_rate: 0.1,
+            switch_rate: FIRST_SWITCH_RATE,
             last_used: ChannelSet::empty(channels),
             risk: vec![0.0; channels],
             ranking: vec![Scored::default(); request.allowed.len()],
@@ -89,8 +93,8 @@ impl Planner {
         let Some(class) = self.classes.iter().position(|name| name == policy) else {
             return Err(Error::UnknownClass { policy: policy.to_owned(), classes: self.classes });
         };
-        self.unused[class] = Some(Box::new(countermeasure));
-        self.countermeasures[class].clone_from(&self.unused[class]);
+        self.initial[class] = Some(Box::new(countermeasure));
+        self.countermeasures[class].clone_from(&self.initial[class]);
         Ok(self)
     }
 
@@ -99,7 +103,7 @@ impl Planner {
         *self = Self::start(
             self.request.clone(),
             take(&mut self.classes),
-            take(&mut self.unused),
+            take(&mut self.initial),
             self.seed,
         );
     }
@@ -112,13 +116,13 @@ impl Planner {
     /// Takes note of a slot, and of each class's probability in it.
     ///
     /// # Panics
-    /// If the slot is on another band, or there is not one belief for each class.
+    /// If the slot fails [`Slot::check`], or there is not one belief for each class.
     pub fn observe(&mut self, slot: &Slot, beliefs: &[f32]) {
-        assert_eq!(slot.channels(), self.risk.len(), "the slot is on another band");
+        slot.check(self.risk.len()).expect("the slot must be consistent");
         let moved: f32 =
             beliefs.iter().zip(&self.beliefs).map(|(new, old)| (new - old).max(0.0)).sum();
         self.switch_rate =
-            (self.switch_rate + (moved - self.switch_rate) / SWITCH_MEMORY).max(1e-6);
+            (self.switch_rate + (moved - self.switch_rate) / SWITCH_MEMORY).max(LEAST_SWITCH_RATE);
         // Where the users go unrecorded, staying put means keeping to the last choice.
         let recorded = !slot.users.is_empty();
         self.last_used.clone_from(if recorded { &slot.users } else { &self.choice.channels });

@@ -10,7 +10,8 @@ impl Model {
     /// The bytes of an ONNX file: one GRU node with `linear_before_reset=0`, the head and a softmax.
     ///
     /// The graph takes `x` (steps, batch, features) and `h0` (1, batch, hidden), and gives `p`
-    /// (steps, batch, classes) and `h`. Its metadata has the classes, the encoding and any window.
+    /// (steps, batch, classes) and `h`. Its metadata has the classes, the encoding, its
+    /// version and any window.
     pub fn to_onnx(&self) -> Vec<u8> {
         let weights = self.weights();
         let shape = self.weights().shape();
@@ -61,6 +62,7 @@ impl Model {
         let mut metadata = vec![
             ("classes", serde_json::Value::from(self.classes()).to_string()),
             ("encoding", self.encoding().to_string()),
+            ("encoding_version", self.encoding().version().to_string()),
         ];
         if let Memory::Window(len) = self.memory() {
             metadata.push(("window", len.to_string()));
@@ -180,4 +182,5 @@ messages! {
 }
 
 #[cfg(test)]
+#[cfg(feature = "datasets")]
 mod tests;

@@ -13,7 +13,8 @@ pub trait Countermeasure: DynClone + Debug + Send + Sync {
     /// Takes note of a slot, in which the jammer had this policy with probability `belief`.
     fn observe(&mut self, slot: &Slot, belief: f32);
 
-    /// Each channel's probability of being jammed in the next slot, if the policy goes on.
+    /// Each channel's probability of being jammed in the next slot, if the policy goes on. The
+    /// slice has one value for each channel, or none if no channel is safer than another.
     fn risk(&self) -> &[f32];
 
     /// What to do where the risks give no reason to move.

@@ -1,58 +1,65 @@
-//! Where the blocks of jammed channels begin and end.
+//! The edges of jammed blocks that one slot has and another lacks.
 
 use jamscope_core::ChannelSet;
 
-/// The most blocks of a slot that are kept. It bounds the work of matching them with the next's.
-const MAX_BLOCKS: usize = 16;
+/// The most edges of a kind that are kept. It bounds the work of matching two slots.
+const MAX_EDGES: usize = 16;
 
-/// The lowest and the highest channel of each block in one slot, taking the band as a ring.
-#[derive(Debug, Clone, Copy, Default)]
+/// The lowest and the highest channels of blocks, taking the band as a ring.
+#[derive(Debug, Default)]
 pub(super) struct Edges {
-    pub lower: Channels,
-    pub upper: Channels,
+    pub lower: Widest,
+    pub upper: Widest,
 }
 
 impl Edges {
-    pub(super) fn of(jammed: &ChannelSet) -> Self {
-        let top = jammed.band() - 1;
+    /// The edges that `jammed` has and `other` does not. A carrier's edges are in both.
+    pub(super) fn only_in(jammed: &ChannelSet, other: &ChannelSet) -> Self {
+        let channels = jammed.band();
         let mut edges = Self::default();
-        for channel in jammed.iter() {
-            if !jammed.contains(channel.checked_sub(1).unwrap_or(top)) {
-                edges.lower.push(channel);
-            }
-            if !jammed.contains(if channel == top { 0 } else { channel + 1 }) {
-                edges.upper.push(channel);
+        for block in jammed.blocks() {
+            let below = block.start.checked_sub(1).unwrap_or(channels - 1);
+            let above = if block.end == channels { 0 } else { block.end };
+            let sides =
+                [(&mut edges.lower, block.start, below), (&mut edges.upper, block.end - 1, above)];
+            for (list, channel, outside) in sides {
+                let is_edge = |set: &ChannelSet| set.contains(channel) && !set.contains(outside);
+                if is_edge(jammed) && !is_edge(other) {
+                    list.push(Edge { channel: channel as u16, width: block.len() as u16 });
+                }
             }
         }
         edges
     }
 }
 
-/// A short list of channels that needs no allocation.
 #[derive(Debug, Clone, Copy, Default)]
-pub(super) struct Channels {
-    channels: [u16; MAX_BLOCKS],
+struct Edge {
+    channel: u16,
+    /// The width of its block.
+    width: u16,
+}
+
+/// The edges of the widest blocks, since false alarms and packets are mostly narrow.
+#[derive(Debug, Default)]
+pub(super) struct Widest {
+    edges: [Edge; MAX_EDGES],
     len: usize,
 }
 
-impl Channels {
-    /// Adds a channel, unless the list is full.
-    fn push(&mut self, channel: usize) {
-        if let Some(place) = self.channels.get_mut(self.len) {
-            *place = channel as u16;
+impl Widest {
+    fn push(&mut self, edge: Edge) {
+        if self.len < MAX_EDGES {
+            self.edges[self.len] = edge;
             self.len += 1;
+        } else if let Some(narrowest) = self.edges.iter_mut().min_by_key(|kept| kept.width)
+            && narrowest.width < edge.width
+        {
+            *narrowest = edge;
         }
     }
 
-    pub(super) fn is_empty(&self) -> bool {
-        self.len == 0
-    }
-
-    /// Those that the other list does not have.
-    pub(super) fn not_in(&self, other: &Self) -> impl Iterator<Item = usize> {
-        let others = &other.channels[..other.len];
-        let only_here =
-            self.channels[..self.len].iter().filter(|channel| !others.contains(channel));
-        only_here.map(|&channel| usize::from(channel))
+    pub(super) fn channels(&self) -> impl Iterator<Item = usize> {
+        self.edges[..self.len].iter().map(|edge| usize::from(edge.channel))
     }
 }

@@ -1,4 +1,4 @@
-//! What is known about each built-in policy, with one file for each.
+//! What is known about each built-in policy.
 //!
 //! A policy's file holds its profile, which says when it may be named, and its tracker. The tracker
 //! estimates the policy's parameters, and that one estimate gives both an episode's evidence and the
@@ -7,10 +7,10 @@
 mod catalogue;
 mod combat;
 mod countermeasure;
-mod course;
 mod delayed_reactive;
 mod edges;
 mod fast_reactive;
+mod motion;
 mod profile;
 mod reactions;
 mod sweeping;

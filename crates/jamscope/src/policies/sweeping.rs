@@ -2,7 +2,7 @@
 
 use jamscope_core::{Slot, class};
 
-use super::course::{Course, Step};
+use super::motion::{Motion, Step};
 use super::tracker::LIKELY;
 use super::{Countermeasure, Horizon, Profile, Tracker};
 use crate::Evidence;
@@ -23,6 +23,8 @@ const PLAUSIBLE: f32 = 0.25;
 const TRUST_IN_FORECAST: f32 = 0.35;
 /// At this rate, a carrier beside the sweep is avoided after about three slots.
 const HOLD_RATE: f32 = 0.4;
+/// A move this unlikely could not change a choice of channels, and is not worth adding.
+const NEGLIGIBLE: f32 = 1e-3;
 /// It keeps a risk that is left to decay from becoming denormal, which is slow.
 const FLOOR: f32 = 1e-9;
 
@@ -33,7 +35,7 @@ const FLOOR: f32 = 1e-9;
 /// first slot.
 #[derive(Debug, Clone)]
 struct SweepTracker {
-    course: Course,
+    motion: Motion,
     /// The steps that `risk` rests on.
     steps: [Option<Step>; 2],
     last_belief: f32,
@@ -48,7 +50,7 @@ struct SweepTracker {
 impl SweepTracker {
     fn new(channels: usize, horizon: Horizon) -> Self {
         Self {
-            course: Course::new(channels, horizon),
+            motion: Motion::new(channels, horizon),
             steps: [None; 2],
             last_belief: 0.0,
             block: vec![0.0; channels],
@@ -61,17 +63,27 @@ impl SweepTracker {
     /// Splits what is jammed into the moving block and the channels that are held beside it.
     fn locate_block(&mut self, slot: &Slot, belief: f32) {
         let trust = TRUST_IN_FORECAST * self.last_belief;
-        let cells = self.block.iter_mut().zip(&mut self.held).zip(&self.next_block);
-        for (channel, ((block, held), &forecast)) in cells.enumerate() {
+        // The readings go into `block` first, so that the loop below needs no bits and vectorises.
+        self.block.fill(0.0);
+        slot.jammed.iter().for_each(|channel| self.block[channel] = 1.0);
+        let mut observed_to = 0;
+        for observed in slot.observed.blocks() {
+            self.block[observed_to..observed.start].fill(f32::NAN);
+            observed_to = observed.end;
+        }
+        self.block[observed_to..].fill(f32::NAN);
+
+        for ((block, held), &forecast) in
+            self.block.iter_mut().zip(&mut self.held).zip(&self.next_block)
+        {
+            let jammed = *block;
+            let unexpected = 1.0 - forecast;
+            let moving = jammed * (1.0 - *held * *held * unexpected);
+            let learned = *held + (jammed - *held) * HOLD_RATE * unexpected * unexpected;
             // The forecast fills in for a cell that was not observed, and in part for a miss.
-            *block = forecast;
-            if let Some(jammed) = slot.sensed(channel).map(f32::from) {
-                let moving = jammed * (1.0 - *held * *held * (1.0 - forecast));
-                *block = (1.0 - trust) * moving + trust * forecast;
-                *held += (jammed - *held) * HOLD_RATE * (1.0 - forecast).powi(2);
-            }
-            *block = block.max(FLOOR);
-            *held = (*held * belief).max(FLOOR);
+            *block = FLOOR
+                + if jammed.is_nan() { forecast } else { moving + trust * (forecast - moving) };
+            *held = FLOOR + belief * if jammed.is_nan() { *held } else { learned };
         }
     }
 
@@ -82,7 +94,7 @@ impl SweepTracker {
             // Until it learns otherwise, it expects the paper's step of one block.
             self.move_block(slot.jammed.len() % channels, 1.0);
         } else {
-            let dwelling = self.course.dwelling();
+            let dwelling = self.motion.dwelling();
             self.move_block(0, dwelling);
             let moves = self.steps.into_iter().flatten().flat_map(|Step { shift, counts }| {
                 let shifts = [channels - 1, 0, 1].map(|up| (shift + up) % channels);
@@ -93,14 +105,14 @@ impl SweepTracker {
         }
         for ((risk, &next), &held) in self.risk.iter_mut().zip(&self.next_block).zip(&self.held) {
             // Squaring favours a channel that is held over one that was hit once.
-            *risk = next.max(held * held);
+            *risk = if next > held * held { next } else { held * held };
         }
     }
 
     /// Adds the block, moved `shift` channels up, with this probability.
     fn move_block(&mut self, shift: usize, probability: f64) {
         let probability = probability as f32;
-        if probability > FLOOR {
+        if probability > NEGLIGIBLE {
             let (low, high) = self.block.split_at(self.block.len() - shift);
             let (wrapped, moved) = self.next_block.split_at_mut(shift);
             for (next, block) in [(moved, low), (wrapped, high)] {
@@ -112,11 +124,11 @@ impl SweepTracker {
 
 impl Tracker for SweepTracker {
     fn learn(&mut self, slot: &Slot) {
-        self.course.learn(&slot.jammed);
+        self.motion.learn(&slot.jammed);
     }
 
     fn evidence(&self) -> Option<Evidence> {
-        self.course.evidence()
+        self.motion.evidence()
     }
 }
 
@@ -128,9 +140,9 @@ impl Countermeasure for SweepTracker {
     fn observe(&mut self, slot: &Slot, belief: f32) {
         if belief > LIKELY && self.last_belief > PLAUSIBLE {
             self.learn(slot);
-            self.steps = self.course.steps();
+            self.steps = self.motion.steps();
         } else {
-            self.course.pass(&slot.jammed);
+            self.motion.pass(&slot.jammed);
         }
         self.locate_block(slot, belief);
         self.forecast(slot);

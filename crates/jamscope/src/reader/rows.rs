@@ -4,9 +4,9 @@ use std::fmt;
 use std::ops::Range;
 use std::path::PathBuf;
 
-use jamscope_core::{Content, FrameSource, Place, Readings, Row};
+use jamscope_core::{Content, Frame, FrameSource, Place, Readings, Row};
 use jamscope_data::Trace;
-use jamscope_sense::{Levels, Mismatch, Sensor, Settings};
+use jamscope_sense::{Error as SenseError, Levels, Mismatch, Sensor, Settings};
 
 use super::Header;
 use crate::Error;
@@ -130,7 +130,7 @@ impl<'a> Reader<'a> {
     /// Names the file that an error is about: the schedule's, or else the recording's.
     #[cold]
     fn locate(&self, error: Error) -> Error {
-        let place = if let Error::Sensing(jamscope_sense::Error::Schedule(mismatch)) = &error {
+        let place = if let Error::Sensing(SenseError::Schedule(mismatch)) = &error {
             let line = if let Mismatch::Outside { line, .. } = mismatch { *line } else { None };
             Place { path: self.schedule_path.clone(), line }
         } else {
@@ -155,10 +155,18 @@ pub(super) fn check_applies(
 /// Overwrites `row` with the next frame of bits, unless there is none.
 fn copy_next(source: &mut dyn FrameSource, row: &mut Row) -> Result<bool, Error> {
     let Some(frame) = source.next_frame().map_err(Error::from_source)? else { return Ok(false) };
-    let Readings::Bits(slot) = frame.readings else { return Err(Error::OtherContent) };
-    row.label_as(&frame);
+    let Readings::Bits(slot) = frame.readings else {
+        return Err(about(&frame, Error::OtherContent));
+    };
+    slot.check(row.slot.channels()).map_err(|error| about(&frame, error.into()))?;
+    row.copy_labels_from(&frame);
     row.slot.clone_from(slot);
     Ok(true)
+}
+
+#[cold]
+fn about(frame: &Frame, error: Error) -> Error {
+    error.at(Place { path: None, line: frame.line })
 }
 
 impl Sensing {
@@ -169,14 +177,19 @@ impl Sensing {
                 return ending.map(|()| false);
             }
             let decided = match source.next_frame() {
-                Ok(Some(frame)) => self.sensor.push_frame(&frame)?,
+                Ok(Some(frame)) => self.sensor.push_frame(&frame).map_err(|error| match error {
+                    // These two are about the whole warm-up, and not about the frame that ended it.
+                    SenseError::NotDecibels | SenseError::Schedule(_) => error.into(),
+                    _ => about(&frame, error.into()),
+                })?,
                 Ok(None) => {
                     self.ending = Some(Ok(()));
                     self.sensor.finish()?
                 }
                 Err(error) => {
                     self.ending = Some(Err(Error::from_source(error)));
-                    self.sensor.flush()?
+                    // If the few slots so far make no sense, the source's error is the one to give.
+                    self.sensor.flush().unwrap_or_default()
                 }
             };
             self.pending = 0..decided.len();

@@ -19,9 +19,9 @@ const LEAST_COUNT: f64 = 0.25;
 /// Edges give a sharp peak at the step however wide the block is, and a carrier beside the sweep
 /// does not blur it, since a carrier's edges neither appear nor go.
 #[derive(Debug, Clone)]
-pub(super) struct Course {
+pub(super) struct Motion {
     horizon: Horizon,
-    last: Edges,
+    last: ChannelSet,
     /// The blocks that appeared, by their width.
     widths: Vec<f64>,
     /// The edges that appeared, by how far up they lie from one that had gone.
@@ -54,11 +54,11 @@ impl Step {
     }
 }
 
-impl Course {
+impl Motion {
     pub(super) fn new(channels: usize, horizon: Horizon) -> Self {
         Self {
             horizon,
-            last: Edges::default(),
+            last: ChannelSet::empty(channels),
             widths: vec![0.0; channels + 1],
             shifts: vec![0.0; channels],
             commonest: 0,
@@ -69,23 +69,23 @@ impl Course {
 
     /// Remembers a slot's blocks, and learns nothing from them.
     pub(super) fn pass(&mut self, jammed: &ChannelSet) {
-        self.last = Edges::of(jammed);
+        self.last.clone_from(jammed);
     }
 
     pub(super) fn learn(&mut self, jammed: &ChannelSet) {
         let channels = jammed.band();
-        let before = self.last;
-        self.pass(jammed);
-        let now = &self.last;
-        if now.lower.is_empty() || before.lower.is_empty() {
-            return;
+        if jammed.is_empty() || self.last.is_empty() {
+            return self.pass(jammed);
         }
+        let appeared = Edges::only_in(jammed, &self.last);
+        let gone = Edges::only_in(&self.last, jammed);
+        self.pass(jammed);
         self.horizon.age(&mut self.widths, RETENTION);
         self.horizon.age(&mut self.shifts, RETENTION);
         let mut moved = false;
-        for (now, before) in [(&now.lower, &before.lower), (&now.upper, &before.upper)] {
-            for to in now.not_in(before) {
-                for from in before.not_in(now) {
+        for (appeared, gone) in [(&appeared.lower, &gone.lower), (&appeared.upper, &gone.upper)] {
+            for to in appeared.channels() {
+                for from in gone.channels() {
                     let shift = if to > from { to - from } else { to + channels - from };
                     self.shifts[shift] += 1.0;
                     if self.shifts[shift] > self.shifts[self.commonest] {
@@ -96,7 +96,7 @@ impl Course {
                 }
             }
         }
-        for lower in now.lower.not_in(&before.lower) {
+        for lower in appeared.lower.channels() {
             let upward = (lower..channels).chain(0..lower);
             self.widths[upward.take_while(|&channel| jammed.contains(channel)).count()] += 1.0;
         }

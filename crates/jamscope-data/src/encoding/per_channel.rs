@@ -10,9 +10,9 @@ pub(super) const FLOOR: f32 = 1e-12;
 
 /// A number for each channel, or for each shift, padded to whole vectors.
 #[derive(Debug, Clone)]
-pub(super) struct Profile(Vec<[f32; LANES]>);
+pub(super) struct PerChannel(Vec<[f32; LANES]>);
 
-impl Profile {
+impl PerChannel {
     pub(super) fn zeros(len: usize) -> Self {
         Self(vec![[0.0; LANES]; len.div_ceil(LANES)])
     }
