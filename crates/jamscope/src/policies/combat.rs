@@ -51,15 +51,8 @@ impl HoldTracker {
             risk: vec![0.0; channels],
         }
     }
-}
 
-/// The jammed share of a channel's readings, if it has any.
-fn share(jammed: f64, readings: f64) -> Option<f64> {
-    (readings > FEWEST_READINGS).then(|| jammed / readings)
-}
-
-impl Tracker for HoldTracker {
-    fn learn(&mut self, slot: &Slot) {
+    fn count(&mut self, slot: &Slot) {
         let observed = slot.observed.len();
         if observed == 0 {
             return;
@@ -74,7 +67,20 @@ impl Tracker for HoldTracker {
                 *count += f64::from(!slot.observed.contains(channel));
             }
         }
+    }
+}
 
+/// The jammed share of a channel's readings, if it has any.
+fn share(jammed: f64, readings: f64) -> Option<f64> {
+    (readings > FEWEST_READINGS).then(|| jammed / readings)
+}
+
+impl Tracker for HoldTracker {
+    fn learn(&mut self, slot: &Slot) {
+        self.count(slot);
+        if slot.observed.is_empty() {
+            return;
+        }
         let unchanged = self.current.channels == slot.jammed;
         self.current.slots = if unchanged { self.current.slots + 1 } else { 1 };
         self.current.channels.clone_from(&slot.jammed);
@@ -104,7 +110,7 @@ impl Countermeasure for HoldTracker {
 
     /// It learns from every slot, whatever the belief, since a hold is only named once it has begun.
     fn observe(&mut self, slot: &Slot, _: f32) {
-        self.learn(slot);
+        self.count(slot);
         for ((risk, &jammed), unobserved) in
             self.risk.iter_mut().zip(&self.jammed).zip(&self.unobserved)
         {

@@ -1,6 +1,7 @@
 //! How blocks of jammed channels move along the band, which is taken as a ring.
 
 use jamscope_core::ChannelSet;
+use smallvec::SmallVec;
 
 use super::Horizon;
 use super::edges::Edges;
@@ -13,6 +14,8 @@ const RETENTION: f64 = 0.9;
 const LEAST_FRACTION: f64 = 0.1;
 /// A step rests on at least this much of one edge's move, so that old ones fade out altogether.
 const LEAST_COUNT: f64 = 0.25;
+/// A move this unlikely could not change a choice of channels, and is not worth adding.
+const NEGLIGIBLE: f64 = 1e-3;
 
 /// Counts how far each edge of a block that appears lies from each like edge that has just gone.
 ///
@@ -33,14 +36,25 @@ pub(super) struct Motion {
     moves: f64,
 }
 
+/// One thing that the blocks may do in the next slot.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Move {
+    /// Channels upward, modulo the band.
+    pub shift: usize,
+    pub probability: f32,
+}
+
+/// Staying, and three shifts for each of two sweeps, fit without allocating.
+pub(super) type Moves = SmallVec<[Move; 7]>;
+
 /// How far a sweep moves at a time.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Step {
+struct Step {
     /// Whole channels upward, modulo the band.
-    pub shift: usize,
+    shift: usize,
     /// How many edges, beyond chance, moved one channel less than that, exactly that, and one more.
     /// A step that is not a whole number shares its count with one neighbour.
-    pub counts: [f64; 3],
+    counts: [f64; 3],
 }
 
 impl Step {
@@ -107,7 +121,7 @@ impl Motion {
     }
 
     /// The commonest step, and a second if another sweep has one nearly as common.
-    pub(super) fn steps(&self) -> [Option<Step>; 2] {
+    fn steps(&self) -> [Option<Step>; 2] {
         let channels = self.shifts.len();
         let chance = self.shifts.iter().sum::<f64>() / channels as f64;
         let first = self.commonest_step(chance, |_| true);
@@ -122,13 +136,34 @@ impl Motion {
         let channels = self.shifts.len();
         let count = |shift: usize| if eligible(shift) { self.shifts[shift] } else { 0.0 };
         let shift = mode((0..channels).map(count));
-        let beyond_chance = |up: usize| (count((shift + up) % channels) - chance).max(0.0);
-        Step { shift, counts: [channels - 1, 0, 1].map(beyond_chance) }
+        Step { shift, counts: self.around(shift).map(|shift| (count(shift) - chance).max(0.0)) }
     }
 
-    /// The share of slots in which the blocks stay where they were.
-    pub(super) fn dwelling(&self) -> f64 {
-        if self.pairs > 0.0 { 1.0 - self.moves / self.pairs } else { 0.0 }
+    /// What the blocks may do in the next slot; nothing, if no step has been seen.
+    pub(super) fn next_moves(&self) -> Moves {
+        let steps = self.steps().into_iter().flatten();
+        let total: f64 = steps.clone().flat_map(|step| step.counts).sum();
+        let moving = self.moves / self.pairs;
+        let mut moves = Moves::new();
+        let mut add = |shift, probability: f64| {
+            moves.extend(
+                (total > 0.0 && probability > NEGLIGIBLE)
+                    .then_some(Move { shift, probability: probability as f32 }),
+            );
+        };
+        add(0, 1.0 - moving);
+        for Step { shift, counts } in steps {
+            for (shift, count) in self.around(shift).into_iter().zip(counts) {
+                add(shift, moving * count / total);
+            }
+        }
+        moves
+    }
+
+    /// The shift below this one, this one, and the one above.
+    fn around(&self, shift: usize) -> [usize; 3] {
+        let top = self.shifts.len() - 1;
+        [shift.checked_sub(1).unwrap_or(top), shift, if shift == top { 0 } else { shift + 1 }]
     }
 
     pub(super) fn evidence(&self) -> Option<Evidence> {

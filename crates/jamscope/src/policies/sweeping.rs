@@ -2,7 +2,7 @@
 
 use jamscope_core::{Slot, class};
 
-use super::motion::{Motion, Step};
+use super::motion::{Motion, Move, Moves};
 use super::tracker::LIKELY;
 use super::{Countermeasure, Horizon, Profile, Tracker};
 use crate::Evidence;
@@ -23,8 +23,6 @@ const PLAUSIBLE: f32 = 0.25;
 const TRUST_IN_FORECAST: f32 = 0.35;
 /// At this rate, a carrier beside the sweep is avoided after about three slots.
 const HOLD_RATE: f32 = 0.4;
-/// A move this unlikely could not change a choice of channels, and is not worth adding.
-const NEGLIGIBLE: f32 = 1e-3;
 /// It keeps a risk that is left to decay from becoming denormal, which is slow.
 const FLOOR: f32 = 1e-9;
 
@@ -36,8 +34,8 @@ const FLOOR: f32 = 1e-9;
 #[derive(Debug, Clone)]
 struct SweepTracker {
     motion: Motion,
-    /// The steps that `risk` rests on.
-    steps: [Option<Step>; 2],
+    /// The moves that `risk` rests on.
+    moves: Moves,
     last_belief: f32,
     /// For each channel, how likely the block is to be there now, and in the next slot.
     block: Vec<f32>,
@@ -51,7 +49,7 @@ impl SweepTracker {
     fn new(channels: usize, horizon: Horizon) -> Self {
         Self {
             motion: Motion::new(channels, horizon),
-            steps: [None; 2],
+            moves: Moves::new(),
             last_belief: 0.0,
             block: vec![0.0; channels],
             next_block: vec![0.0; channels],
@@ -88,20 +86,14 @@ impl SweepTracker {
     }
 
     fn forecast(&mut self, slot: &Slot) {
-        let channels = slot.channels();
         self.next_block.fill(0.0);
-        if self.steps[0].is_none() {
-            // Until it learns otherwise, it expects the paper's step of one block.
-            self.move_block(slot.jammed.len() % channels, 1.0);
-        } else {
-            let dwelling = self.motion.dwelling();
-            self.move_block(0, dwelling);
-            let moves = self.steps.into_iter().flatten().flat_map(|Step { shift, counts }| {
-                let shifts = [channels - 1, 0, 1].map(|up| (shift + up) % channels);
-                shifts.into_iter().zip(counts)
-            });
-            let scale = (1.0 - dwelling) / moves.clone().map(|(_, count)| count).sum::<f64>();
-            moves.for_each(|(shift, count)| self.move_block(shift, count * scale));
+        // Until it learns otherwise, it expects the paper's step of one block.
+        if self.moves.is_empty() {
+            self.move_block(slot.jammed.len() % slot.channels(), 1.0);
+        }
+        for index in 0..self.moves.len() {
+            let Move { shift, probability } = self.moves[index];
+            self.move_block(shift, probability);
         }
         for ((risk, &next), &held) in self.risk.iter_mut().zip(&self.next_block).zip(&self.held) {
             // Squaring favours a channel that is held over one that was hit once.
@@ -110,14 +102,11 @@ impl SweepTracker {
     }
 
     /// Adds the block, moved `shift` channels up, with this probability.
-    fn move_block(&mut self, shift: usize, probability: f64) {
-        let probability = probability as f32;
-        if probability > NEGLIGIBLE {
-            let (low, high) = self.block.split_at(self.block.len() - shift);
-            let (wrapped, moved) = self.next_block.split_at_mut(shift);
-            for (next, block) in [(moved, low), (wrapped, high)] {
-                next.iter_mut().zip(block).for_each(|(next, block)| *next += probability * block);
-            }
+    fn move_block(&mut self, shift: usize, probability: f32) {
+        let (low, high) = self.block.split_at(self.block.len() - shift);
+        let (wrapped, moved) = self.next_block.split_at_mut(shift);
+        for (next, block) in [(moved, low), (wrapped, high)] {
+            next.iter_mut().zip(block).for_each(|(next, block)| *next += probability * block);
         }
     }
 }
@@ -140,7 +129,7 @@ impl Countermeasure for SweepTracker {
     fn observe(&mut self, slot: &Slot, belief: f32) {
         if belief > LIKELY && self.last_belief > PLAUSIBLE {
             self.learn(slot);
-            self.steps = self.motion.steps();
+            self.moves = self.motion.next_moves();
         } else {
             self.motion.pass(&slot.jammed);
         }
