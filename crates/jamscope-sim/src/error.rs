@@ -20,6 +20,17 @@ pub enum Error {
     /// A parameter is out of its range.
     #[error(transparent)]
     Parameter(#[from] OutOfRange),
+    /// One of a band's occupants is refused.
+    #[error("occupant {number} of the band: {cause}")]
+    Occupant {
+        /// Its place in the list, from 1.
+        number: usize,
+        /// What is wrong with it.
+        cause: Box<Self>,
+    },
+    /// A band's frequencies make no channel plan.
+    #[error(transparent)]
+    Plan(#[from] jamscope_core::Error),
     /// The jammer has nothing to draw from.
     #[error("a scenario needs at least one policy")]
     NoPolicies,

@@ -14,7 +14,9 @@
 //! ```
 //!
 //! A new jammer is one implementation of [`Policy`]; a new way to pick channels, one of [`Users`].
+//! A [`Receiver`] turns the slots into powers, among the ordinary traffic of a [`Band`].
 
+pub mod band;
 mod error;
 mod jammer;
 mod likelihood;
@@ -26,6 +28,7 @@ mod simulator;
 mod switching;
 mod users;
 
+pub use band::{Band, Receiver};
 pub use error::Error;
 pub use jamscope_core::{Activity, ChannelSet, MAX_CHANNELS, Rng, Seed, Slot};
 pub use likelihood::{Likelihood, Memoryless, Observation};

@@ -6,7 +6,7 @@ use crate::policy::{
     Both, Bursts, Carrier, Chance, Combat, DelayedReactive, Duty, DutyCycle, Edge, FastReactive,
     Hold, Idle, Random, Sweep, Sweeping,
 };
-use crate::{Error, Policy, Sensing, Switching, Traffic};
+use crate::{Band, Error, Policy, Sensing, Switching, Traffic};
 
 /// A scenario before it is checked. The default is the paper's world, with two users and K = 45.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -30,6 +30,9 @@ pub struct Params {
     pub sensing: Sensing,
     /// What the jammer draws from, uniformly. Entries with one name are one class.
     pub policies: Vec<PolicyParams>,
+    /// Ordinary traffic and a receiver, for simulating powers; see [`Receiver`](crate::Receiver).
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub band: Option<Band>,
 }
 
 impl Default for Params {
@@ -44,6 +47,7 @@ impl Default for Params {
             traffic: Traffic::default(),
             sensing: Sensing::default(),
             policies: Pattern::PAPER.map(PolicyParams::from).into(),
+            band: None,
         }
     }
 }

@@ -1,7 +1,7 @@
 //! A checked description of the world.
 
 use crate::policy::MAX_SLOTS;
-use crate::{Error, MAX_CHANNELS, Params, Policy, Switching};
+use crate::{Error, MAX_CHANNELS, Params, Policy, Receiver, Seed, Switching};
 
 /// A world whose parameters are known to be sound, so that simulating it cannot fail.
 #[derive(Debug, Clone, serde::Deserialize)]
@@ -40,6 +40,10 @@ impl Scenario {
         Error::check("switch_every", &params.switch_every, 1..=MAX_SLOTS)?;
         params.traffic.check()?;
         params.sensing.check()?;
+        if let Some(band) = &params.band {
+            // A band is sound if a receiver can be made for it, whatever the seed.
+            Receiver::new(band, channels, Seed::new(0))?;
+        }
 
         let listed = params.policies.iter().map(|policy| policy.build(&params));
         let mut policies: Vec<_> = listed.chain(custom).collect();

@@ -107,7 +107,11 @@ impl Sensing {
 }
 
 /// Each of `0..band` with a probability. It draws the gaps, so rare events cost little on a wide band.
-fn scattered(band: usize, probability: f64, rng: &mut Rng) -> impl Iterator<Item = usize> {
+pub(crate) fn scattered(
+    band: usize,
+    probability: f64,
+    rng: &mut Rng,
+) -> impl Iterator<Item = usize> {
     let rate = if probability > 0.0 { -(-probability).ln_1p() } else { 0.0 };
     let mut next = 0_usize;
     std::iter::from_fn(move || {
