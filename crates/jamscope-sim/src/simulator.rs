@@ -15,6 +15,8 @@ pub struct Step<'a> {
     pub switched: bool,
     /// The channels that were really jammed.
     pub jammed: &'a ChannelSet,
+    /// The channels that the network really sent on, even if the slot hides them.
+    pub active: &'a ChannelSet,
 }
 
 /// Plays out a scenario, one slot at a time and without allocating.
@@ -118,6 +120,6 @@ impl<U: Users> Simulator<U> {
             slot.users.clear();
         }
         users.observe(slot);
-        Step { slot, class, switched, jammed }
+        Step { slot, class, switched, jammed, active: activity.ago(0) }
     }
 }

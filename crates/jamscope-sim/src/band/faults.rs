@@ -16,7 +16,9 @@ pub struct Faults {
     pub whole_db: bool,
     /// The highest reading, in the recording's dB. Stronger signals are clipped to it.
     pub ceiling_db: Option<f64>,
-    /// The probability that a reading overflows, and is infinite.
+    /// The level, in the recording's dB, above which a bin overflows and is NaN, as in `rtl_power`.
+    pub overflow_db: Option<f64>,
+    /// The probability that a reading is infinite, whatever is on the air.
     pub overloaded: f64,
     /// The probability that a reading is lost, and is NaN.
     pub lost_cells: f64,
@@ -29,6 +31,7 @@ pub struct Faults {
 impl Faults {
     pub(super) fn check(&self) -> Result<(), Error> {
         self.ceiling_db.map_or(Ok(()), |level| check_level("ceiling_db", level))?;
+        self.overflow_db.map_or(Ok(()), |level| check_level("overflow_db", level))?;
         Error::check("overloaded", &self.overloaded, 0.0..=1.0)?;
         Error::check("lost_cells", &self.lost_cells, 0.0..=1.0)?;
         Error::check("lost_slots", &self.lost_slots, 0.0..=1.0)?;
@@ -39,6 +42,10 @@ impl Faults {
     pub(super) fn spoil(&self, db: &mut [f32], is_dead: &mut bool, rng: &mut Rng) {
         if let Some(ceiling) = self.ceiling_db {
             db.iter_mut().for_each(|reading| *reading = reading.min(ceiling as f32));
+        }
+        if let Some(limit) = self.overflow_db {
+            let overflowed = db.iter_mut().filter(|reading| **reading > limit as f32);
+            overflowed.for_each(|reading| *reading = f32::NAN);
         }
         if self.whole_db {
             db.iter_mut().for_each(|reading| *reading = reading.round());

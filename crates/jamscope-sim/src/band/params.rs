@@ -11,7 +11,7 @@ use super::occupant::Occupant;
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Band {
-    /// The lower edge of the first channel, in Hz.
+    /// The centre of the first channel, in Hz.
     pub first_hz: f64,
     /// The width of a channel, in Hz.
     pub channel_hz: f64,

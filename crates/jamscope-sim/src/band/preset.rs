@@ -104,7 +104,8 @@ impl Grid {
     fn place(&self, centre_mhz: f64, width_mhz: f64) -> Range<usize> {
         let width = ((width_mhz / self.channel_mhz()).round() as usize).clamp(1, self.channels);
         let centre = (centre_mhz - self.mhz.start) / self.channel_mhz();
-        let first = ((centre - width as f64 / 2.0).round() as usize).min(self.channels - width);
+        let first =
+            ((centre - (width - 1) as f64 / 2.0).round() as usize).min(self.channels - width);
         first..first + width
     }
 

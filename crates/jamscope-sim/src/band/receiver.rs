@@ -147,6 +147,7 @@ impl Receiver {
 fn plan_of(band: &Band, channels: usize) -> Result<ChannelPlan, Error> {
     Error::check("first_hz", &band.first_hz, 0.0..=MAX_HZ)?;
     Error::check("channel_hz", &band.channel_hz, 1.0..=MAX_HZ)?;
-    let lows: Vec<_> = (0..channels).map(|c| band.first_hz + c as f64 * band.channel_hz).collect();
+    let edge = band.first_hz - band.channel_hz / 2.0;
+    let lows: Vec<_> = (0..channels).map(|c| edge + c as f64 * band.channel_hz).collect();
     Ok(ChannelPlan::of_frequencies(&lows, band.channel_hz)?)
 }

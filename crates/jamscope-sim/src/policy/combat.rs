@@ -115,7 +115,7 @@ impl Likelihood for Draws {
         self.by_age.iter_mut().for_each(|draw| draw.mass *= carried);
         let newest = &mut self.by_age[0];
         newest.cells.fill(Cell::UNOBSERVED);
-        newest.mass = newest.mass + fresh;
+        newest.mass += fresh;
         newest.mean = 1.0;
 
         let live = self.by_age.iter_mut().filter(|draw| draw.mass > 0.0);
