@@ -11,6 +11,22 @@ use crate::{ChannelSet, Error, Hertz, MAX_CHANNELS};
 pub struct ChannelPlan {
     labels: Vec<String>,
     frequencies: Option<Vec<Range<f64>>>,
+    /// The labels of the columns that were merged into the channels, in ascending order. If none
+    /// were merged, these are the channels' own labels, as far as they are numbers.
+    columns: Vec<Column>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+struct Column {
+    label: f64,
+    channel: usize,
+}
+
+/// The columns in order of their labels.
+fn sorted(columns: impl Iterator<Item = Column>) -> Vec<Column> {
+    let mut columns: Vec<_> = columns.filter(|column| column.label.is_finite()).collect();
+    columns.sort_by(|a, b| a.label.total_cmp(&b.label));
+    columns
 }
 
 impl ChannelPlan {
@@ -25,7 +41,28 @@ impl ChannelPlan {
         if let Some(label) = labels.iter().find(|label| !seen.insert(label.to_lowercase())) {
             return Err(Error::RepeatedLabel(label.clone()));
         }
-        Ok(Self { labels, frequencies: None })
+        let numbered = labels
+            .iter()
+            .enumerate()
+            .filter_map(|(channel, label)| Some(Column { label: label.parse().ok()?, channel }));
+        Ok(Self { columns: sorted(numbered), labels, frequencies: None })
+    }
+
+    /// Channels that merge `each` neighbours of the columns with these labels; the last may have
+    /// fewer. A channel takes the label of its middle column, and answers to those of the others.
+    ///
+    /// # Errors
+    /// As [`Self::new`], or if two columns have the same label.
+    pub fn merging(labels: &[f64], each: usize) -> Result<Self, Error> {
+        let each = each.max(1);
+        let merged = Self::new(labels.chunks(each).map(|group| group[(group.len() - 1) / 2]))?;
+        let columns =
+            labels.iter().enumerate().map(|(i, &label)| Column { label, channel: i / each });
+        let columns = sorted(columns);
+        if let Some(pair) = columns.windows(2).find(|pair| pair[0].label == pair[1].label) {
+            return Err(Error::RepeatedLabel(pair[0].label.to_string()));
+        }
+        Ok(Self { columns, ..merged })
     }
 
     /// Channels that are labelled 1, 2, 3 and so on.
@@ -84,8 +121,19 @@ impl ChannelPlan {
         self.frequencies()?.iter().position(|span| span.contains(&hertz))
     }
 
+    /// The channel that a number names: its label, the label of a column that was merged into it,
+    /// or a frequency within it in Hz or MHz.
+    pub fn channel_of(&self, number: f64) -> Option<usize> {
+        let place = self.columns.partition_point(|column| column.label < number);
+        let column = self.columns.get(place).filter(|column| column.label == number);
+        (column.map(|column| column.channel))
+            .or_else(|| self.channel_at(number))
+            .or_else(|| self.channel_at(number * 1e6))
+    }
+
     /// The channels that a person names by one label (`15`), or by a range of labels that are
     /// numbers (`15-20`). A number may have a unit (`2400M:2.42G`), and is then compared in MHz.
+    /// Numbers that take in no label are looked up by [`Self::channel_of`].
     ///
     /// # Errors
     /// If that names no channel.
@@ -105,7 +153,15 @@ impl ChannelPlan {
         let within =
             |&channel: &usize| self.labels[channel].parse().is_ok_and(|n| range.contains(&n));
         let selected = ChannelSet::of(self.channels(), (0..self.channels()).filter(within));
-        if selected.is_empty() { Err(absent()) } else { Ok(selected) }
+        if !selected.is_empty() {
+            return Ok(selected);
+        }
+        match [range.start(), range.end()].map(|&end| self.channel_of(end)) {
+            [Some(a), Some(b)] if !range.is_empty() => {
+                Ok(ChannelSet::of(self.channels(), a.min(b)..=a.max(b)))
+            }
+            _ => Err(absent()),
+        }
     }
 }
 

@@ -84,6 +84,11 @@ pub enum Cause {
     UnknownChannel(f64),
     #[error("{option} does not apply to {kind}")]
     Inapplicable { option: &'static str, kind: Kind },
+    #[error(
+        "{option} does not apply to a power table unless its labels are evenly spaced \
+         frequencies, in MHz or Hz"
+    )]
+    NoFrequencies { option: &'static str },
     #[error("slot {0} has an unobserved cell, which the paper's 0-or-1 form cannot hold")]
     Unobserved(u64),
     #[error("slot {0} has no policy")]

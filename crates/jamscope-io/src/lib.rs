@@ -1,4 +1,4 @@
-//! Streaming readers for recordings of a band, and writers for traces.
+//! Streaming readers for recordings of a band, and writers for traces and sweep logs.
 //!
 //! ```
 //! use jamscope_core::{FrameSource, Readings};
@@ -20,12 +20,14 @@
 mod bit_columns;
 mod bit_table;
 mod classes;
+mod clock;
 mod error;
 mod kind;
 mod limited;
 pub mod npy;
 mod npy_matrix;
 mod options;
+mod pooling;
 mod power_table;
 mod record;
 mod schedule;
@@ -34,15 +36,20 @@ mod spreadsheet;
 mod stamp;
 mod sweep_log;
 mod sweep_plan;
+mod sweep_writer;
 mod table;
+mod table_plan;
+mod timing;
 mod whole_file;
 mod writer;
 
+pub use clock::seconds_of;
 pub use error::{Cause, Error};
 pub use kind::Kind;
 pub use options::FileOptions;
 pub use schedule::read_schedule;
 pub use source::FileSource;
 pub use spreadsheet::escape_formula;
+pub use sweep_writer::SweepWriter;
 pub use whole_file::{write_bytes, write_whole};
 pub use writer::{Format, Writer};

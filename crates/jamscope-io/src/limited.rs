@@ -63,7 +63,7 @@ impl<R> LimitedRows<R> {
 impl<R: Read> Read for LimitedRows<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let len = self.input.read(buffer)?;
-        self.row_len = self.row_len + len;
+        self.row_len += len;
         self.ended = len == 0;
         if self.row_len > 2 * MAX_LINE {
             return Err(io::Error::new(io::ErrorKind::InvalidData, "a quote is never closed"));

@@ -10,20 +10,27 @@ use crate::{Cause, Kind};
 pub struct FileOptions {
     /// The kind of file.
     pub kind: Option<Kind>,
-    /// The part of a sweep log to read, in Hz.
+    /// The part of a sweep log, or of a power table of frequencies, to read, in Hz.
     pub band: Option<Range<f64>>,
-    /// The width in Hz of the channels into which a sweep log's bins are merged.
+    /// The width in Hz of the channels into which the bins or columns of such a file are merged.
     pub channel_width: Option<f64>,
 }
 
 impl FileOptions {
+    /// An option that is set and that needs the file's frequencies, in words.
+    pub(crate) fn needing_frequencies(&self) -> Option<&'static str> {
+        match (&self.band, self.channel_width) {
+            (None, None) => None,
+            (Some(_), _) => Some("a band"),
+            (None, Some(_)) => Some("a channel width"),
+        }
+    }
+
     /// Refuses an option that would be ignored.
     pub(crate) fn check(&self, kind: Kind) -> Result<(), Cause> {
-        let option = match (&self.band, self.channel_width) {
-            (None, None) => return Ok(()),
-            (Some(_), _) => "a band",
-            (None, Some(_)) => "a channel width",
-        };
-        if kind == Kind::Sweep { Ok(()) } else { Err(Cause::Inapplicable { option, kind }) }
+        match self.needing_frequencies() {
+            Some(option) if !kind.has_power() => Err(Cause::Inapplicable { option, kind }),
+            _ => Ok(()),
+        }
     }
 }

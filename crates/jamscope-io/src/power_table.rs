@@ -2,10 +2,12 @@
 
 use jamscope_core::{ChannelPlan, Frame, Readings};
 
+use crate::pooling::Pooler;
 use crate::record::Record;
 use crate::stamp::{Stamps, is_unnamed};
 use crate::table::Table;
-use crate::{Cause, Error};
+use crate::table_plan::TablePlan;
+use crate::{Cause, Error, FileOptions};
 
 /// Whether a row is mostly numbers, as a header of channel labels is and a title is not.
 pub(crate) fn starts(row: &Record) -> bool {
@@ -17,15 +19,18 @@ pub(crate) fn starts(row: &Record) -> bool {
 pub(crate) struct PowerTable<'a> {
     table: Table<'a>,
     record: Record,
-    pub plan: ChannelPlan,
-    /// Each channel's column.
+    plan: TablePlan,
+    /// The columns that hold powers, and the label of each.
     columns: Vec<usize>,
+    labels: Vec<f64>,
     stamps: Stamps,
+    /// The last row's power in each of those columns.
     db: Vec<f32>,
+    pooler: Pooler,
 }
 
 impl<'a> PowerTable<'a> {
-    pub(crate) fn new(mut table: Table<'a>) -> Result<Self, Error> {
+    pub(crate) fn new(mut table: Table<'a>, options: &FileOptions) -> Result<Self, Error> {
         let mut header = Record::default();
         table.read(&mut header)?;
         let columns: Vec<_> =
@@ -33,9 +38,21 @@ impl<'a> PowerTable<'a> {
         let labels: Vec<_> = columns.iter().filter_map(|&column| header.number(column)).collect();
         check_labels(&header, &table.above, &labels)
             .map_err(|text| Cause::Header(text).at(header.line))?;
-        let plan = ChannelPlan::new(labels)?;
-        let stamps = Stamps::find(&header, |column| !header.is_number(column));
-        Ok(Self { table, record: header, plan, db: vec![0.0; columns.len()], columns, stamps })
+        let plan = TablePlan::new(&labels, options)?;
+        Ok(Self {
+            table,
+            stamps: Stamps::find(&header, |column| !header.is_number(column)),
+            record: header,
+            db: vec![0.0; columns.len()],
+            pooler: Pooler::new(plan.channels.channels()),
+            plan,
+            columns,
+            labels,
+        })
+    }
+
+    pub(crate) fn plan(&self) -> &ChannelPlan {
+        &self.plan.channels
     }
 
     pub(crate) fn next_frame(&mut self) -> Result<Option<Frame<'_>>, Error> {
@@ -43,13 +60,20 @@ impl<'a> PowerTable<'a> {
             return Ok(None);
         }
         self.parse().map_err(|cause| cause.at(self.record.line))?;
-        Ok(Some(self.stamps.frame(Readings::Powers { db: &self.db, partial: None })))
+        let readings = match &self.plan.pools {
+            None => Readings::Powers { db: &self.db, partial: None },
+            Some(pools) => {
+                self.pooler.clear();
+                self.pooler.add(pools, &self.db);
+                self.pooler.readings()
+            }
+        };
+        Ok(Some(self.stamps.frame(readings)))
     }
 
     fn parse(&mut self) -> Result<(), Cause> {
         self.stamps.read(&self.record)?;
-        for ((db, &column), label) in self.db.iter_mut().zip(&self.columns).zip(self.plan.labels())
-        {
+        for ((db, &column), label) in self.db.iter_mut().zip(&self.columns).zip(&self.labels) {
             let bad = || {
                 Cause::cell(format!("channel {label}"), self.record.cell(column), "a power in dB")
             };

@@ -10,8 +10,8 @@ use crate::{Cause, Error};
 
 /// Reads the schedule for a recording that has these channels.
 ///
-/// The header is `slot,channel` or `slot,channel,delivered`. A channel is given by its label or, if
-/// the plan has frequencies, by any frequency within it, in Hz or MHz.
+/// The header is `slot,channel` or `slot,channel,delivered`. A channel is given by any number that
+/// [`ChannelPlan::channel_of`] knows.
 ///
 /// # Errors
 /// If the text is not such a table, is empty, or names a channel that the plan lacks.
@@ -22,14 +22,9 @@ pub fn read_schedule(input: impl Read + Send, plan: &ChannelPlan) -> Result<Sche
     table.read(&mut record)?;
     let columns = Columns::find(&record).ok_or(Cause::Empty)?;
 
-    let labels: Vec<_> = plan.labels().iter().map(|label| label.parse::<f64>().ok()).collect();
-    let channel_of = |number: f64| {
-        let labelled = labels.iter().position(|&label| label == Some(number));
-        labelled.or_else(|| plan.channel_at(number)).or_else(|| plan.channel_at(number * 1e6))
-    };
     let mut transmissions = Vec::new();
     while table.read(&mut record)? {
-        let sent = columns.parse(&record, channel_of).map_err(|cause| cause.at(record.line))?;
+        let sent = columns.parse(&record, plan).map_err(|cause| cause.at(record.line))?;
         transmissions.push(sent);
     }
     if transmissions.is_empty() {
@@ -56,11 +51,7 @@ impl Columns {
         })
     }
 
-    fn parse(
-        &self,
-        record: &Record,
-        channel_of: impl Fn(f64) -> Option<usize>,
-    ) -> Result<Transmission, Cause> {
+    fn parse(&self, record: &Record, plan: &ChannelPlan) -> Result<Transmission, Cause> {
         record.check_len(self.width)?;
         let cell = |name, column, expected, valid: fn(f64) -> bool| {
             let number = record.number(column).filter(|&number| valid(number));
@@ -68,7 +59,7 @@ impl Columns {
         };
         let slot = cell("slot", self.slot, "a whole number", |n| n >= 0.0 && n.fract() == 0.0)?;
         let label = cell("channel", self.channel, "a number", f64::is_finite)?;
-        let channel = channel_of(label).ok_or(Cause::UnknownChannel(label))?;
+        let channel = plan.channel_of(label).ok_or(Cause::UnknownChannel(label))?;
 
         let mut sent = Transmission::new(slot as u64, channel);
         sent.line = Some(record.line);

@@ -73,7 +73,7 @@ impl<'a> FileSource<'a> {
         let parser = match kind {
             Kind::Trace => Parser::BitTable(BitTable::trace(table)?),
             Kind::Matrix => Parser::BitTable(BitTable::matrix(table)?),
-            Kind::Power => Parser::PowerTable(PowerTable::new(table)?),
+            Kind::Power => Parser::PowerTable(PowerTable::new(table, options)?),
             Kind::Sweep => Parser::SweepLog(SweepLog::new(table, options)?),
         };
         Ok(source(kind, parser))
@@ -110,7 +110,7 @@ impl FrameSource for FileSource<'_> {
         match &self.parser {
             Parser::BitTable(table) => &table.columns.plan,
             Parser::NpyMatrix(matrix) => &matrix.columns.plan,
-            Parser::PowerTable(table) => &table.plan,
+            Parser::PowerTable(table) => table.plan(),
             Parser::SweepLog(log) => log.plan(),
         }
     }

@@ -4,6 +4,7 @@ use jamscope_core::{Frame, Readings};
 
 use crate::Cause;
 use crate::record::Record;
+use crate::timing::Timing;
 
 /// What spreadsheets call the rows that they add under a table.
 const SUMMARIES: [&str; 5] = ["total", "grand total", "sum", "mean", "average"];
@@ -21,6 +22,8 @@ pub(crate) struct Stamps {
     /// Whether that index was lower than the one before.
     fell: bool,
     time: String,
+    timing: Timing,
+    seconds: Option<f64>,
     line: u64,
     lowest: Option<u64>,
 }
@@ -38,10 +41,12 @@ impl Stamps {
         let other =
             spare.clone().find(|&column| !is_unnamed(header, column)).filter(|&column| column < 2);
         let index = slot.or(other).or(spare.next().filter(|&column| column == 0));
+        let time_columns: Vec<_> = (0..width).filter(is_time).collect();
         Self {
             index_column: index,
             named: slot.is_some(),
-            time_columns: (0..width).filter(is_time).collect(),
+            timing: Timing::find(header, &time_columns, index.filter(|_| slot.is_none())),
+            time_columns,
             width,
             ..Self::default()
         }
@@ -55,9 +60,8 @@ impl Stamps {
     /// Checks the row's length, and takes its index and time.
     pub(crate) fn read(&mut self, record: &Record) -> Result<(), Cause> {
         // A lost slot may be written as its index alone.
-        let dated = || record.cell(0).iter().any(u8::is_ascii_digit);
         let stamped = self.index_column == Some(0) || self.time_columns.first() == Some(&0);
-        if !(record.filled() == 1 && stamped && dated()) {
+        if !(record.filled() == 1 && stamped && is_dated(record)) {
             record.check_len(self.width)?;
         }
         let last = std::mem::replace(&mut self.index, self.rows);
@@ -73,13 +77,21 @@ impl Stamps {
         {
             return Err(Cause::cell("the first cell", record.cell(0), "a slot or a time"));
         }
-        let Some(column) = self.index_column else { return Ok(()) };
+        if let Some(column) = self.index_column {
+            self.read_index(record, column, last)?;
+        }
+        self.seconds = self.timing.read(record, &self.time);
+        Ok(())
+    }
+
+    /// Takes the row's index, which follows `last`. A column of timestamps gives the time instead.
+    fn read_index(&mut self, record: &Record, column: usize, last: u64) -> Result<(), Cause> {
         match record.number(column).filter(|index| *index >= 0.0 && index.fract() == 0.0) {
             Some(index) => self.index = index as u64,
             None if self.named => {
                 return Err(Cause::cell("slot", record.cell(column), "a whole number"));
             }
-            None if self.time_columns.is_empty() && dated() => {
+            None if self.time_columns.is_empty() && is_dated(record) => {
                 record.append_to(&mut self.time, column)
             }
             None => {}
@@ -94,8 +106,16 @@ impl Stamps {
     /// The frame of the row last read.
     #[inline]
     pub(crate) fn frame<'a>(&'a self, readings: Readings<'a>) -> Frame<'a> {
-        Frame::new(self.index, readings).with_time(&self.time).with_line(self.line)
+        Frame::new(self.index, readings)
+            .with_time(&self.time)
+            .with_seconds(self.seconds)
+            .with_line(self.line)
     }
+}
+
+/// Whether a row's first cell could be a slot or a time.
+fn is_dated(record: &Record) -> bool {
+    record.cell(0).iter().any(u8::is_ascii_digit)
 }
 
 /// Whether a column is the index that pandas writes, or that same index read and written again.

@@ -4,12 +4,14 @@
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
-use jamscope_core::{ChannelPlan, ChannelSet, Frame, Readings};
+use jamscope_core::{ChannelPlan, Frame};
 
+use crate::clock::Clock;
+use crate::pooling::{Pool, Pooler};
 use crate::record::Record;
-use crate::sweep_plan::{Pool, Slice, SweepPlan};
+use crate::sweep_plan::{HACKRF_SPAN, Slice, SweepPlan};
 use crate::table::Table;
-use crate::{Cause, Error, FileOptions};
+use crate::{Cause, Error, FileOptions, Kind};
 
 /// Cells before the powers: date, time, low, high, step and samples.
 const LEADING: usize = 6;
@@ -31,7 +33,7 @@ fn slice_of(row: &Record) -> Option<Slice> {
     // The step is rounded, and `rtl_power` follows the bins with a value or two that are not bins.
     let bins = ((high - low) / step).round() as usize;
     let spare = row.filled().checked_sub(LEADING)?.checked_sub(bins)?;
-    let edged = spare == 0 && high - low == 5e6 && !row.cell(2).contains(&b'.');
+    let edged = spare == 0 && high - low == HACKRF_SPAN && !row.cell(2).contains(&b'.');
     (starts(row) && bins > 0 && spare <= 2 && 0.0 <= low && low < high && high < 1e13)
         .then_some(Slice { low, high, bins, edged })
 }
@@ -42,16 +44,6 @@ struct PlannedSlice {
     pools: Vec<Pool>,
     /// The last sweep that had it, from 1.
     sweep: u64,
-}
-
-/// What one sweep has given a channel.
-#[derive(Clone, Copy, Default)]
-struct Sum {
-    /// In linear power.
-    power: f32,
-    bins: u32,
-    /// The bins that had no value.
-    missing: u32,
 }
 
 pub(crate) struct SweepLog<'a> {
@@ -66,13 +58,12 @@ pub(crate) struct SweepLog<'a> {
     opening: f64,
     sweeps: u64,
     pub skipped_lines: u64,
-    /// A line's bins, in linear power.
+    /// A line's bins, in dB.
     bins: Vec<f32>,
-    sums: Vec<Sum>,
-    /// The last sweep's powers, the channels that lacked a bin, and its time.
-    db: Vec<f32>,
-    partial: ChannelSet,
+    pooler: Pooler,
+    /// The last sweep's timestamp.
     time: String,
+    clock: Clock,
 }
 
 impl<'a> SweepLog<'a> {
@@ -80,7 +71,7 @@ impl<'a> SweepLog<'a> {
         let mut slices = first_slices(&mut table)?;
         let first = *slices.first().ok_or(Cause::Empty)?;
         slices.sort_by(|a, b| a.low.total_cmp(&b.low));
-        let plan = SweepPlan::new(&slices, options)?;
+        let plan = SweepPlan::new(&slices, options, Kind::Sweep)?;
         // A log that begins in the middle of a range has lost the start of its first sweep.
         let span = first.high - first.low;
         let partial =
@@ -91,7 +82,6 @@ impl<'a> SweepLog<'a> {
                 PlannedSlice { slice, pools: plan.pools(&slice)?, sweep: 0 },
             ))
         });
-        let channels = plan.channels.channels();
         Ok(Self {
             skipped_lines: table.title,
             table,
@@ -101,10 +91,9 @@ impl<'a> SweepLog<'a> {
             opening: if partial { slices[0].low } else { first.low },
             sweeps: 0,
             bins: Vec::new(),
-            sums: vec![Sum::default(); channels],
-            db: vec![0.0; channels],
-            partial: ChannelSet::empty(channels),
+            pooler: Pooler::new(plan.channels.channels()),
             time: String::new(),
+            clock: Clock::default(),
             plan,
         })
     }
@@ -117,18 +106,14 @@ impl<'a> SweepLog<'a> {
         if !self.sum_sweep()? {
             return Ok(None);
         }
-        for (channel, (db, sum)) in self.db.iter_mut().zip(&self.sums).enumerate() {
-            *db = 10.0 * (sum.power / sum.bins as f32).log10();
-            self.partial.set(channel, sum.missing > 0);
-        }
-        let readings = Readings::Powers { db: &self.db, partial: Some(&self.partial) };
-        Ok(Some(Frame::new(self.sweeps - 1, readings).with_time(&self.time)))
+        let frame = Frame::new(self.sweeps - 1, self.pooler.readings());
+        Ok(Some(frame.with_time(&self.time).with_seconds(self.clock.read(&self.time))))
     }
 
     /// Adds up the lines of the next sweep, unless there is none.
     fn sum_sweep(&mut self) -> Result<bool, Error> {
         self.sweeps += 1;
-        self.sums.fill(Sum::default());
+        self.pooler.clear();
         let mut lines = 0;
         // Stopping at the last slice, not at the next sweep's first, is what keeps a live log prompt.
         while lines < self.known.len()
@@ -158,17 +143,7 @@ impl<'a> SweepLog<'a> {
             let known =
                 known.ok_or_else(|| Cause::PlanChanged(slice.to_string()).at(self.record.line))?;
             known.sweep = self.sweeps;
-            for Pool { bins, channel } in &known.pools {
-                let sum = &mut self.sums[*channel];
-                for &power in &self.bins[bins.clone()] {
-                    if power.is_nan() {
-                        sum.missing += 1;
-                    } else {
-                        sum.power += power;
-                        sum.bins += 1;
-                    }
-                }
-            }
+            self.pooler.add(&known.pools, &self.bins);
             if lines == 0 {
                 self.time.clear();
                 (0..2).for_each(|column| self.record.append_to(&mut self.time, column));
@@ -183,8 +158,7 @@ impl<'a> SweepLog<'a> {
         let record = &self.record;
         self.bins.clear();
         for column in LEADING..LEADING + count {
-            self.bins
-                .push((record.number(column)? as f32 * (std::f32::consts::LOG2_10 / 10.0)).exp2());
+            self.bins.push(record.number(column)? as f32);
         }
         // A number that was cut, such as -2 from -23.45, still parses, and looks strong.
         let last = LEADING + count - 1;

@@ -1,16 +1,17 @@
-//! A sweep log's frequency plan, and the channels into which its bins are pooled.
+//! The frequencies of a recording's bins, and the channels into which they are pooled.
 
 use std::fmt;
 use std::ops::Range;
 
 use jamscope_core::{ChannelPlan, Hertz};
 
-use crate::{Cause, FileOptions};
+use crate::pooling::{DEFAULT_CHANNELS, Pool};
+use crate::{Cause, FileOptions, Kind};
 
-/// The most channels that bins are merged into by default: the widest band that the built-in model knows.
-const DEFAULT_CHANNELS: f64 = 256.0;
+/// The Hz that each line of `hackrf_sweep` covers.
+pub(crate) const HACKRF_SPAN: f64 = 5e6;
 
-/// The frequencies that one line covers.
+/// The frequencies that one line of a log covers, or one run of columns in a table.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Slice {
     pub low: f64,
@@ -37,12 +38,6 @@ impl fmt::Display for Slice {
     }
 }
 
-/// Bins that go to one channel.
-pub(crate) struct Pool {
-    pub bins: Range<usize>,
-    pub channel: usize,
-}
-
 #[derive(Debug)]
 pub(crate) struct SweepPlan {
     /// The stretches of spectrum that are swept.
@@ -53,7 +48,8 @@ pub(crate) struct SweepPlan {
 
 impl SweepPlan {
     /// Lays channels over the slices, which are distinct, in order of frequency, and not none.
-    pub(crate) fn new(slices: &[Slice], options: &FileOptions) -> Result<Self, Cause> {
+    pub(crate) fn new(slices: &[Slice], options: &FileOptions, kind: Kind) -> Result<Self, Cause> {
+        let file = if kind == Kind::Sweep { "log" } else { "table" };
         let mut ranges: Vec<Range<f64>> = Vec::new();
         for edges in slices.iter().map(Slice::edges) {
             match ranges.last_mut() {
@@ -73,15 +69,15 @@ impl SweepPlan {
         if parts.is_empty() {
             let [low, high] = [slices[0].low, slices[slices.len() - 1].high].map(Hertz);
             return Err(Cause::Band(format!(
-                "the band asked for holds none of the log, which covers {low} to {high}"
+                "the band asked for holds none of the {file}, which covers {low} to {high}"
             )));
         }
 
         let bins: f64 = parts.iter().map(|part| ((part.end - part.start) / step).round()).sum();
-        let width = options.channel_width.unwrap_or(step * (bins / DEFAULT_CHANNELS).ceil());
+        let width = options.channel_width.unwrap_or(step * (bins / DEFAULT_CHANNELS as f64).ceil());
         if !(width >= 0.999 * step && width.is_finite()) {
             return Err(Cause::Band(format!(
-                "a channel of {} is narrower than the log's bins of {}",
+                "a channel of {} is narrower than the {file}'s bins of {}",
                 Hertz(width),
                 Hertz(step)
             )));

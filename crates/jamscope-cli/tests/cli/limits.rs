@@ -35,7 +35,10 @@ fn input_past_a_limit_is_refused_by_name() {
         ("yes | jamscope recognize -", "this is not a trace"),
         (r#"(echo jammer_1,jammer_2; echo '"'; yes) | jamscope recognize -"#, "never closed"),
         ("seq -s, -f jammer_%g 99999 | jamscope recognize -", "1024 channels, not 99999"),
-        ("seq -s, 99999 | jamscope recognize -", "1024 channels, not 99999"),
+        (
+            "seq -s, 100 100098 | jamscope recognize - --channel-width 1M",
+            "1024 channels, not 99999",
+        ),
         ("jamscope recognize long.npy", "is cut short"),
         ("jamscope recognize columns.npy", "is cut short"),
         ("jamscope recognize wide.npy", "from 2 to 2049 columns"),
