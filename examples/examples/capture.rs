@@ -1,10 +1,16 @@
-//! A simulated capture in the form that `rtl_power` writes, for trying the readers without a radio.
+//! A simulated capture in the form that `rtl_power` writes, for trying jamscope without a radio.
+//!
+//! The band is a busy one at 868 MHz. A sweeping jammer visits it, and later a constant one.
 
-use std::io::{BufWriter, Write, stdout};
+use std::io::{BufWriter, stdout};
+use std::num::NonZeroUsize;
+use std::ops::Range;
 
 use clap::Parser;
-use jamscope::sim::{Params, Scenario, Seed, Simulator};
-use rand_distr::{Distribution, Normal};
+use jamscope::ChannelPlan;
+use jamscope::io::SweepWriter;
+use jamscope::sim::band::Preset;
+use jamscope::sim::{ChannelSet, MAX_CHANNELS, Receiver, Seed};
 
 #[derive(Parser)]
 struct Args {
@@ -21,32 +27,42 @@ struct Args {
     seed: u64,
 }
 
-const WORLD: &str = "
-    switch_every = 100
-    policies = [{ name = 'idle' }, { name = 'sweeping', step = 1 }, { name = 'combat', hold = 50 }]";
+const CHANNEL_HZ: f64 = 200e3;
+/// A receiver covers a wide band in slices of this many channels, and writes a line for each.
+const LINE_CHANNELS: usize = 12;
+
+/// The channels that are jammed in a slot. The story repeats every 500 slots.
+fn jammed_channels(slot: usize, channels: usize) -> Range<usize> {
+    let three_from = |first| first..first + 3;
+    match slot % 500 {
+        sweeping @ 150..250 => three_from((sweeping - 150) % channels),
+        330..430 => three_from(channels / 2),
+        _ => 0..0,
+    }
+}
 
 fn main() -> anyhow::Result<()> {
     let Args { channels, bins, slots, seed } = Args::parse();
-    let scenario = Scenario::new(Params { channels, ..Params::from_toml(WORLD)? })?;
-    let mut simulator = Simulator::new(&scenario, Seed::new(seed));
-    let mut rng = Seed::new(seed).rng();
-    let free = Normal::new(-42.0, 1.5)?;
-    let jammed = Normal::new(-22.0, 2.5)?;
+    ChannelPlan::check_size(channels)?;
+    let bins = usize::from(bins);
+    let all_bins = channels * bins;
+    // With more bins than the receiver can resolve, neighbours share a reading.
+    let cells = all_bins.min(MAX_CHANNELS);
+    let band = Preset::Srd868.band(cells);
+    let mut receiver = Receiver::new(&band, cells, Seed::new(seed))?;
 
-    let mut out = BufWriter::new(stdout().lock());
-    for t in 0..slots {
-        let truth = simulator.step().jammed;
-        let clock = format!("{:02}:{:02}:{:02}", (9 + t / 3600) % 24, t / 60 % 60, t % 60);
-        // A receiver covers a wide band in slices, and writes a line for each.
-        for slice in (0..channels).step_by(12).map(|first| first..channels.min(first + 12)) {
-            let [low, high] = [slice.start, slice.end].map(|edge| 863_000_000 + 200_000 * edge);
-            write!(out, "2027-01-01, {clock}, {low}, {high}, {:.2}, 64", 2e5 / f64::from(bins))?;
-            for channel in slice.flat_map(|channel| (0..bins).map(move |_| channel)) {
-                let power = if truth.contains(channel) { jammed } else { free };
-                write!(out, ", {:.2}", power.sample(&mut rng))?;
-            }
-            writeln!(out)?;
-        }
+    let out = BufWriter::new(stdout().lock());
+    let mut writer = SweepWriter::new(out, band.first_hz, CHANNEL_HZ / bins as f64)?
+        .with_bins_per_line(NonZeroUsize::try_from(LINE_CHANNELS * bins)?);
+    let no_users = ChannelSet::empty(cells);
+    for slot in 0..slots {
+        // A sweep that runs off the top of the band comes in at the bottom.
+        let Range { start, end } = jammed_channels(slot, channels);
+        let jammed = (start * cells / channels..end * cells / channels).map(|cell| cell % cells);
+        let db = receiver.measure(&ChannelSet::of(cells, jammed), &no_users);
+        let sweep: Vec<_> = (0..all_bins).map(|bin| db[bin * cells / all_bins]).collect();
+        writer.write(&sweep)?;
     }
-    Ok(out.flush()?)
+    writer.finish()?;
+    Ok(())
 }
