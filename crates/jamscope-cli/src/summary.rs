@@ -68,7 +68,7 @@ impl Summary {
             writeln!(out, "{name:18}{count:>9}{:>7.1}%", 100.0 * *count as f64 / slots as f64)?;
         }
         for note in self.notes.list(reader.levels()) {
-            writeln!(out, "\n{}", textwrap::fill(&format!("{note}{}", remedy(note)), COLUMNS))?;
+            writeln!(out, "\n{}", textwrap::fill(&format!("{note}{}", remedy(&note)), COLUMNS))?;
         }
         Ok(())
     }
@@ -131,7 +131,7 @@ impl Summary {
 }
 
 /// The flag that answers a note, as a sentence to follow it.
-fn remedy(note: Note) -> &'static str {
+fn remedy(note: &Note) -> &'static str {
     match note {
         Note::FaintCarrier => " Give --threshold to leave it out.",
         Note::NothingStandsOut => " Only --threshold can tell the two apart.",

@@ -12,6 +12,12 @@ pub const DELAYED_REACTIVE: &str = "delayed-reactive";
 pub const COMBAT: &str = "combat";
 /// No jammer.
 pub const IDLE: &str = "idle";
+/// No sweep, and yet its own past foretells it, as with a hop list. A monitor tells it from
+/// [`RANDOM`]; it is not one of the built-in model's classes.
+pub const HOPPING: &str = "hopping";
+/// No jammer has shown itself, but a steady signal has been there since the recording began, and
+/// nothing says whether it belongs. Only a monitor gives this verdict.
+pub const STANDING: &str = "standing";
 
 /// Every built-in policy. In files, a policy's code is its place here, counted from 1.
 pub const NAMES: [&str; 6] = [SWEEPING, RANDOM, FAST_REACTIVE, DELAYED_REACTIVE, COMBAT, IDLE];

@@ -131,6 +131,21 @@ impl ChannelPlan {
             .or_else(|| self.channel_at(number * 1e6))
     }
 
+    /// Channels under their labels, with runs of three or more as `first to last`, and with the unit
+    /// if the labels are frequencies.
+    ///
+    /// # Panics
+    /// If one is outside the band.
+    pub fn list(&self, channels: &ChannelSet) -> String {
+        let run = |block: Range<usize>| match &self.labels[block] {
+            [first, _, .., last] => format!("{first} to {last}"),
+            few => few.join(", "),
+        };
+        let runs: Vec<_> = channels.blocks().map(run).collect();
+        let unit = if self.frequencies().is_some() { " MHz" } else { "" };
+        if runs.is_empty() { "none".into() } else { runs.join(", ") + unit }
+    }
+
     /// The channels that a person names by one label (`15`), or by a range of labels that are
     /// numbers (`15-20`). A number may have a unit (`2400M:2.42G`), and is then compared in MHz.
     /// Numbers that take in no label are looked up by [`Self::channel_of`].

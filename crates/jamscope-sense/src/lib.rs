@@ -26,6 +26,7 @@ mod levels;
 mod own_traffic;
 mod sensor;
 mod settings;
+pub mod usual;
 
 pub use error::{Error, Mismatch};
 pub use levels::Levels;

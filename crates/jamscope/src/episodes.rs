@@ -2,20 +2,11 @@
 
 use std::collections::VecDeque;
 
-use jamscope_core::{Row, Slot};
+use jamscope_core::{ChannelSet, Row, Slot};
 
+use crate::footprint::{Footprint, mean_over};
 use crate::policies::{self, Horizon, Onset, Profile, Tracker};
-use crate::{Evidence, Verdict};
-
-/// A slot, as its file identifies it.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Stamp {
-    /// See [`Row::index`].
-    pub index: u64,
-    /// See [`Row::time`].
-    pub time: String,
-}
+use crate::{Evidence, Stamp, Verdict};
 
 /// A stretch of slots with one prevailing verdict.
 #[derive(Debug, Clone, PartialEq)]
@@ -31,6 +22,12 @@ pub struct Episode {
     pub policy: Option<String>,
     /// That policy's mean probability; zero if there is none.
     pub confidence: f32,
+    /// The channels that were jammed, apart from strays.
+    pub channels: ChannelSet,
+    /// The share of its observed slots in which something was jammed.
+    pub duty: f32,
+    /// The mean power of the jammed cells in dB, if the recording holds powers.
+    pub level: Option<f32>,
     /// What was seen, measured on the slots and not by the network.
     pub evidence: Evidence,
 }
@@ -48,6 +45,7 @@ pub struct Episodes {
     /// The slots that wait for enough later ones to be placed.
     waiting: VecDeque<Waiting>,
     spare: Option<Waiting>,
+    pushed: u64,
     is_first: bool,
     /// The slots that came before the first episode had a class. They belong to it once it has.
     opening: Vec<Slot>,
@@ -62,7 +60,7 @@ struct OpenEpisode {
     end: Stamp,
     slots: u64,
     observed_slots: u64,
-    jammed_cells: u64,
+    footprint: Footprint,
     probability_sums: Vec<f64>,
     tracker: Option<Box<dyn Tracker>>,
 }
@@ -71,6 +69,7 @@ struct OpenEpisode {
 struct Waiting {
     slot: Slot,
     stamp: Stamp,
+    level: Option<f32>,
     class: Option<usize>,
     probabilities: Vec<f32>,
 }
@@ -93,6 +92,7 @@ impl Episodes {
             channels,
             waiting: VecDeque::new(),
             spare: None,
+            pushed: 0,
             is_first: true,
             opening: Vec::new(),
             open: OpenEpisode::default(),
@@ -108,13 +108,17 @@ impl Episodes {
         let fresh = || Waiting {
             slot: row.slot.clone(),
             stamp: Stamp::default(),
+            level: None,
             class: None,
             probabilities: Vec::new(),
         };
         let mut entry = self.spare.take().unwrap_or_else(fresh);
         entry.slot.clone_from(&row.slot);
-        entry.stamp.time.clone_from(&row.time);
-        entry.stamp.index = row.index;
+        entry.stamp.copy_from(row, self.pushed);
+        self.pushed += 1;
+        entry.level = (!row.power.is_empty())
+            .then(|| mean_over(&row.slot.jammed, |c| row.power.get(c).copied()))
+            .flatten();
         entry.class = verdict.class;
         verdict.probabilities.clone_into(&mut entry.probabilities);
         self.waiting.push_back(entry);
@@ -198,28 +202,45 @@ impl Episodes {
         self.open.class.is_some_and(|class| self.profiles[class].is_jammer)
     }
 
-    fn close(&mut self) -> Option<Episode> {
+    /// The episode that slots are being added to, as it stands. It trails the last push by 29 slots.
+    pub fn open_episode(&self) -> Option<Episode> {
         let OpenEpisode {
             class,
             start,
             end,
             slots,
             observed_slots,
-            jammed_cells,
+            footprint,
             probability_sums,
             tracker,
-        } = Some(std::mem::take(&mut self.open)).filter(|open| open.slots > 0)?;
+        } = Some(&self.open).filter(|open| open.slots > 0)?;
+        let observed = (*observed_slots).max(1) as f32;
+        let occupancy = Evidence::Occupancy(footprint.cells as f32 / observed);
+        Some(Episode {
+            start: start.clone(),
+            end: end.clone(),
+            slots: *slots,
+            policy: class.map(|class| self.classes[class].clone()),
+            confidence: class.map_or(0.0, |class| probability_sums[class] / *slots as f64) as f32,
+            channels: footprint.channels(self.channels),
+            duty: footprint.slots_on as f32 / observed,
+            level: footprint.level.get(),
+            evidence: tracker.as_ref().and_then(|tracker| tracker.evidence()).unwrap_or(occupancy),
+        })
+    }
+
+    /// Whether the open episode may be a jammer's, and has just gained another ten slots of evidence.
+    pub(crate) fn is_worth_a_look(&self) -> bool {
+        self.open.slots.is_multiple_of(Self::SETTLED as u64)
+            && (self.open.class.is_none() || self.is_jamming())
+    }
+
+    fn close(&mut self) -> Option<Episode> {
+        let episode = self.open_episode()?;
+        self.open = OpenEpisode::default();
         self.is_first = false;
         self.opening.clear();
-        let occupancy = Evidence::Occupancy(jammed_cells as f32 / observed_slots.max(1) as f32);
-        Some(Episode {
-            start,
-            end,
-            slots,
-            policy: class.map(|class| self.classes[class].clone()),
-            confidence: class.map_or(0.0, |class| probability_sums[class] / slots as f64) as f32,
-            evidence: tracker.and_then(|tracker| tracker.evidence()).unwrap_or(occupancy),
-        })
+        Some(episode)
     }
 }
 
@@ -233,7 +254,8 @@ impl OpenEpisode {
         std::mem::swap(&mut self.end, &mut entry.stamp);
         self.slots += 1;
         self.observed_slots += u64::from(!entry.slot.observed.is_empty());
-        self.jammed_cells += entry.slot.jammed.len() as u64;
+        self.footprint.add(&entry.slot.jammed);
+        self.footprint.level.add(entry.level);
         for (sum, &probability) in self.probability_sums.iter_mut().zip(&entry.probabilities) {
             *sum += f64::from(probability);
         }

@@ -46,6 +46,10 @@ pub enum Error {
     ModelBand { model: usize, input: usize },
     #[error("a model with the paper's encoding needs the users' channels, and the input has none")]
     NoUsers,
+    #[error("the profile cannot be read: {0}")]
+    Profile(String),
+    #[error("the baseline has {baseline}, and the input has {input}")]
+    OtherBaseline { baseline: String, input: String },
     #[error("there are {slots} slots for {links} links")]
     LinkCount { slots: usize, links: usize },
     #[error("the countermeasure is for {policy:?}, but the classes are {}", classes.join(", "))]

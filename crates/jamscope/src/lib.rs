@@ -27,6 +27,7 @@
 //!
 //! | to | use |
 //! |---|---|
+//! | tell jammers from an ordinary band, and get an event for each | [`Monitor`] |
 //! | decide from powers which channels are jammed | [`sense::Sensor`] |
 //! | read a file, or a [`FrameSource`] of your own | [`data::Reader`] |
 //! | get a verdict for each slot | [`Recognizer`], or [`LinkRecognizer`] for many links |
@@ -52,16 +53,20 @@ pub mod defence;
 mod episodes;
 mod error;
 mod evidence;
+mod footprint;
 mod model;
 #[cfg(feature = "files")]
 mod model_disk;
 mod model_format;
+pub mod monitor;
+mod note;
 mod notes;
 #[cfg(feature = "onnx")]
 mod onnx;
 mod policies;
 mod reader;
 mod recognizer;
+mod stamp;
 mod verdict;
 mod visibility;
 
@@ -76,7 +81,7 @@ pub mod data {
     pub use crate::reader::{Header, Reader};
 }
 
-pub use episodes::{Episode, Episodes, Stamp};
+pub use episodes::{Episode, Episodes};
 pub use error::Error;
 pub use evidence::Evidence;
 pub use jamscope_core::{
@@ -89,6 +94,9 @@ pub use jamscope_kernel as kernel;
 pub use jamscope_sense as sense;
 pub use jamscope_sim as sim;
 pub use model::{Memory, Model};
-pub use notes::{Note, Notes};
+pub use monitor::Monitor;
+pub use note::Note;
+pub use notes::Notes;
 pub use recognizer::{LinkRecognizer, Recognizer};
+pub use stamp::Stamp;
 pub use verdict::Verdict;

@@ -1,110 +1,18 @@
-//! What a recording could not show, or may have shown wrongly.
+//! Finding the notes that apply to a whole recording.
 
-use std::fmt;
 use std::ops::RangeInclusive;
 
 use jamscope_core::Row;
 use jamscope_sense::Levels;
 
+use crate::note::TRAINED_BANDS;
 use crate::reader::Header;
-use crate::{Episodes, Model, Verdict};
+use crate::{Episodes, Model, Note, Verdict};
 
-/// The bands that the built-in model was trained on.
-const TRAINED_BANDS: RangeInclusive<usize> = 6..=256;
 /// The fall of the floor, in dB, that could have hidden a jammer: the threshold is never nearer.
 const FLOOR_FALL: f32 = 6.0;
 /// A schedule may leave out this many slots, or a twentieth of the recording, at its two ends.
 const UNSCHEDULED_SLOTS: u64 = 50;
-
-/// Something that limits what can be said about a recording. It prints as whole sentences.
-#[derive(Debug, Clone, Copy, PartialEq)]
-#[non_exhaustive]
-pub enum Note {
-    /// A wide, steady carrier below the threshold counted as jamming.
-    FaintCarrier,
-    /// The floor fell, so earlier slots may have been jammed across the band.
-    FloorFell {
-        /// How far, in dB.
-        db: f32,
-    },
-    /// There are too few slots for a policy to show.
-    TooShort {
-        /// How many there are.
-        slots: u64,
-    },
-    /// Nearly all of a recording of power is idle, as it would be if it were jammed evenly.
-    NothingStandsOut,
-    /// A recording of power has no schedule, so the network's own channels are not known.
-    NoSchedule,
-    /// A recording of bits does not have the network's own channels.
-    NoUsers,
-    /// The schedule begins late or ends early.
-    PartialSchedule {
-        /// How many slots lie before or after it.
-        slots: u64,
-    },
-    /// No channel was ever observed while the network was using it.
-    OwnChannelsUnobserved,
-    /// The slots' numbers have gaps.
-    Gaps,
-    /// The built-in model was not trained on a band of this size.
-    UntrainedBand {
-        /// The band's size.
-        channels: usize,
-    },
-}
-
-impl fmt::Display for Note {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::FaintCarrier => f.write_str(
-                "A wide, steady carrier below the threshold also counted as jamming. A receiver \
-                 whose gain peaks in the middle of the band looks the same.",
-            ),
-            Self::FloorFell { db } => write!(
-                f,
-                "The floor was once {db:.0} dB higher. The slots from that time may have been \
-                 jammed across the band."
-            ),
-            Self::TooShort { .. } => write!(
-                f,
-                "The recording is too short to judge: a policy can take {} slots to show.",
-                2 * Episodes::SETTLED
-            ),
-            Self::NothingStandsOut => f.write_str(
-                "Little or nothing stands out from the floor. A band that is jammed evenly and \
-                 throughout looks the same.",
-            ),
-            Self::NoSchedule => f.write_str(
-                "Without a schedule, reactive policies could not be checked, and the network's \
-                 own traffic counts as interference.",
-            ),
-            Self::NoUsers => {
-                f.write_str("Without user columns, reactive policies could not be checked.")
-            }
-            Self::PartialSchedule { slots } => write!(
-                f,
-                "The schedule covers only part of the recording. In the other {slots} slots, any \
-                 traffic of the network's own counts as interference."
-            ),
-            Self::OwnChannelsUnobserved => f.write_str(
-                "The network's own channels were never observed, so a fast reactive jammer would \
-                 not show, and a quiet band is unknown. A schedule that says which packets were \
-                 delivered would tell.",
-            ),
-            Self::Gaps => f.write_str(
-                "The slots' numbers have gaps, which were closed up and may blur a pattern. Write \
-                 a lost slot as a row with its number and no cells.",
-            ),
-            Self::UntrainedBand { channels } => write!(
-                f,
-                "The built-in model was trained on {} to {} channels, and this band has {channels}.",
-                TRAINED_BANDS.start(),
-                TRAINED_BANDS.end()
-            ),
-        }
-    }
-}
 
 /// Follows a recording and its verdicts, and lists the [`Note`]s that apply to it.
 ///

@@ -88,6 +88,14 @@ impl Encoding {
         }
     }
 
+    /// Whether it can tell a cell that was not observed from one that was free.
+    pub const fn holds_unobserved(self) -> bool {
+        match self {
+            Self::Paper => false,
+            Self::Relational => true,
+        }
+    }
+
     /// Checks that it can hold a slot on a band of `channels`. `index` numbers the slot in the error.
     ///
     /// # Errors

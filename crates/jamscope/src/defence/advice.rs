@@ -2,9 +2,10 @@
 
 use std::fmt;
 
-use jamscope_core::{ChannelSet, Seed, Slot};
+use jamscope_core::{ChannelSet, Seed, Slot, class};
 
 use super::{ChannelMap, Defender, Request};
+use crate::monitor::Step;
 use crate::{Error, Model, Verdict};
 
 /// The risk from which a channel is one to avoid. A sweep that dwells for up to four slots puts at
@@ -76,6 +77,12 @@ impl fmt::Display for MapEffect {
 pub struct Advisor {
     defender: Defender,
     map: ChannelMap,
+    /// Whether the last verdict was a monitor's; and if so its policy, and the model's class for it.
+    is_following: bool,
+    policy: String,
+    class: Option<usize>,
+    /// The last slot, with everything that takes a channel marked as jammed.
+    taken: Slot,
 }
 
 impl Advisor {
@@ -95,8 +102,16 @@ impl Advisor {
     pub fn with_defender(mut defender: Defender, min_channels: usize) -> Result<Self, Error> {
         let request = defender.planner().request();
         let map = ChannelMap::new(request.allowed.clone(), min_channels.max(request.users))?;
+        let taken = Slot::quiet(request.allowed.band());
         defender.choose();
-        Ok(Self { defender, map })
+        Ok(Self {
+            defender,
+            map,
+            is_following: false,
+            policy: Verdict::UNKNOWN.to_owned(),
+            class: None,
+            taken,
+        })
     }
 
     /// Forgets every slot so far, as if it were new.
@@ -104,6 +119,9 @@ impl Advisor {
         self.defender.reset();
         self.defender.choose();
         self.map.reset();
+        self.is_following = false;
+        Verdict::UNKNOWN.clone_into(&mut self.policy);
+        self.class = None;
     }
 
     /// Takes note of the slot just gone, without allocating.
@@ -116,9 +134,48 @@ impl Advisor {
     )]
     pub fn observe(&mut self, slot: &Slot) -> Result<Verdict<'_>, Error> {
         self.defender.observe(slot)?;
+        self.is_following = false;
         self.map.observe(slot);
         self.defender.choose();
         Ok(self.defender.verdict().expect("a slot has just been observed"))
+    }
+
+    /// Takes note of a slot that a [`Monitor`](crate::Monitor) with the same model has judged, in
+    /// place of [`Self::observe`]. Steady signals, traffic and channels that were never measured are
+    /// then avoided too.
+    ///
+    /// # Panics
+    /// If the monitor has another band or another model.
+    pub fn follow(&mut self, step: &Step) {
+        let planner = self.defender.planner_mut();
+        planner.observe(step.jamming, step.verdict.probabilities);
+        self.taken.clone_from(step.jamming);
+        if let Some(background) = step.background {
+            planner.raise_risk(background.occupancy());
+            let taken = background.occupancy().enumerate().filter(|&(_, share)| share > 0.5);
+            taken.for_each(|(channel, _)| self.taken.set_sensed(channel, Some(true)));
+        }
+        planner.choose();
+        self.map.observe(&self.taken);
+        step.policy.clone_into(&mut self.policy);
+        self.class = step.verdict.class;
+        self.is_following = true;
+    }
+
+    fn policy(&self) -> &str {
+        let own = self.defender.verdict().filter(|_| !self.is_following);
+        own.map_or(&self.policy, |verdict| verdict.policy())
+    }
+
+    fn reason(&self, avoids_some: bool) -> String {
+        match self.policy() {
+            _ if !self.is_following => self.defender.reason(),
+            class::IDLE | class::STANDING if avoids_some => {
+                "there is no jammer; keep off the channels that are taken".into()
+            }
+            class::HOPPING => "it follows a list, which this advice does not yet foretell".into(),
+            _ => self.defender.planner().reason(self.class),
+        }
     }
 
     /// The advice for the next slot. Asking for it does not change any later advice.
@@ -128,12 +185,12 @@ impl Advisor {
         let mut avoid = ChannelSet::of(choice.channels.band(), risky.map(|(channel, _)| channel));
         let is_cornered = avoid.overlap(&choice.channels) > 0;
         avoid -= &choice.channels;
-        let mut reason = self.defender.reason();
+        let mut reason = self.reason(!avoid.is_empty());
         if is_cornered {
             reason += "; too few allowed channels are clear, so a risky one must be used";
         }
         Advice {
-            policy: self.defender.verdict().map_or(Verdict::UNKNOWN, |v| v.policy()).to_owned(),
+            policy: self.policy().to_owned(),
             channels: choice.channels.clone(),
             avoid,
             decoys: choice.decoys.clone(),
@@ -149,7 +206,7 @@ impl Advisor {
         let overall = self.map.jammed_share(&self.defender.planner().request().allowed);
         if within < HELPFUL * overall {
             MapEffect::Helps { within, overall }
-        } else if self.defender.verdict().is_some_and(|verdict| verdict.is_idle()) {
+        } else if self.policy() == class::IDLE {
             MapEffect::NotNeeded
         } else if self.map.channels().len() == self.map.minimum() {
             MapEffect::AtMinimum

@@ -74,6 +74,10 @@ impl Defender {
     pub fn planner(&self) -> &Planner {
         &self.planner
     }
+
+    pub(super) fn planner_mut(&mut self) -> &mut Planner {
+        &mut self.planner
+    }
 }
 
 /// In a simulation, a slot that the model cannot read leaves the defender's plan as it was.

@@ -93,8 +93,9 @@ impl ChannelMap {
         }
         self.ranking
             .sort_unstable_by(|a, b| a.score.total_cmp(&b.score).then(a.channel.cmp(&b.channel)));
-        // Not the very quietest, which is partly luck.
-        let quiet = self.records[self.ranking[self.ranking.len() / 8].channel].share;
+        // Not the very quietest, which is partly luck, unless nearly all the rest are far worse.
+        let share_at = |rank: usize| self.records[self.ranking[rank].channel].share;
+        let quiet = share_at(self.ranking.len() / 8).min(share_at(0) + DROP_ABOVE);
         let kept =
             self.ranking.iter().take_while(|entry| entry.score < quiet + RETURN_BELOW).count();
         self.map.clear();

@@ -150,6 +150,12 @@ impl Planner {
         }
     }
 
+    /// Raises each channel's risk to at least this, until the next slot is observed. It is for what
+    /// takes channels and is no jammer.
+    pub fn raise_risk(&mut self, least: impl IntoIterator<Item = f32>) {
+        self.risk.iter_mut().zip(least).for_each(|(risk, least)| *risk = risk.max(least));
+    }
+
     /// Each channel's risk of being jammed in the next slot, beyond what all channels share.
     pub fn risk(&self) -> &[f32] {
         &self.risk

@@ -19,11 +19,21 @@ impl Recognizer {
     pub fn read<E: From<Error>>(
         model: &Model,
         reader: &mut Reader,
-        mut each: impl FnMut(&Row, &Verdict) -> Result<(), E>,
+        each: impl FnMut(&Row, &Verdict) -> Result<(), E>,
     ) -> Result<(), E> {
         let channels = reader.header().plan.channels();
         model.check_input(channels, reader.header().has_users)?;
-        let mut recognizer = Self::new(model, channels)?;
+        Self::new(model, channels)?.read_on(model, reader, each)
+    }
+
+    /// As [`Self::read`], from the state that this recogniser of that model is in.
+    pub(crate) fn read_on<E: From<Error>>(
+        &mut self,
+        model: &Model,
+        reader: &mut Reader,
+        mut each: impl FnMut(&Row, &Verdict) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let channels = reader.header().plan.channels();
         let batch = if reader.source().is_live() { 1 } else { batch_len(model) };
         let mut rows: Vec<Row> = Vec::new();
         loop {
@@ -45,7 +55,7 @@ impl Recognizer {
                     other => ending = Some(other.map(drop)),
                 }
             }
-            let verdicts = recognizer.observe_all(rows[..len].iter().map(|row| &row.slot))?;
+            let verdicts = self.observe_all(rows[..len].iter().map(|row| &row.slot))?;
             rows.iter().zip(verdicts).try_for_each(|(row, verdict)| each(row, &verdict))?;
             if let Some(ending) = ending {
                 return Ok(ending?);

@@ -1,0 +1,263 @@
+//! Channels that rise abruptly and stay up: a spot jammer, a barrage, or holds that follow each other.
+
+use jamscope_core::ChannelSet;
+use jamscope_sense::usual::Cell;
+
+use super::finding::{Finding, MISS};
+use crate::monitor::history::{History, LENGTH, Moment, SAME_LEVEL};
+
+/// Bursts are always taken to last on at least this often, since a band may have kinds of traffic
+/// that it has not shown yet. It makes a hold take about 14 slots to confirm on a quiet channel.
+const LEAST_PERSISTENCE: f32 = 0.22;
+/// And never more often than this, or a band with long bursts could hide a jammer for ever.
+const MOST_PERSISTENCE: f32 = 0.88;
+/// A run must last this many slots to pass its score on to one that starts as it ends.
+const SHORTEST_HOLD: u32 = 2;
+/// What that costs, since about one burst in three is followed at once by another somewhere.
+const HANDOVER: f32 = 1.1;
+/// The doubt at which a held channel no longer counts as the jammer's: two misses.
+const RELEASED: f32 = -2.0 * MISS;
+/// A jammer's level may sink this far below its recent mean, in dB, and still be the jammer's.
+const DEEPEST_FADE: f32 = 12.0;
+
+/// The probability that a hot cell of ordinary traffic would be no more usual than this one.
+fn ordinariness(cell: &Cell) -> f32 {
+    (cell.chance / Cell::LEVEL_WINDOW).min(1.0)
+}
+
+/// The log-likelihood ratio of a run going on for another slot, as a jammer's does nearly always.
+fn lasting(ordinariness: f32, persistence: f32) -> f32 {
+    let persistence = persistence.clamp(LEAST_PERSISTENCE, MOST_PERSISTENCE);
+    -(persistence + (1.0 - persistence) * ordinariness).ln()
+}
+
+/// A channel that may be held.
+#[derive(Debug, Clone, Copy, Default)]
+struct Candidate {
+    score: f32,
+    /// The slot at which the score began, here or on a channel that was held before.
+    start: u64,
+    /// The slot at which it began here.
+    arrival: u64,
+    streak: u32,
+    /// The least ordinary cell so far. The run teaches the background its own level as it goes, so
+    /// later cells at that level are judged as this one was.
+    telling: Cell,
+}
+
+#[derive(Debug, Clone)]
+pub(super) struct HoldSearch {
+    candidates: Vec<Candidate>,
+    active: ChannelSet,
+    visited: ChannelSet,
+    threshold: f32,
+}
+
+impl HoldSearch {
+    pub(super) fn new(channels: usize, threshold: f32) -> Self {
+        Self {
+            candidates: vec![Candidate::default(); channels],
+            active: ChannelSet::empty(channels),
+            visited: ChannelSet::empty(channels),
+            threshold: threshold + (channels as f32).ln(),
+        }
+    }
+
+    pub(super) fn push(&mut self, history: &History) -> Option<Finding<Hold>> {
+        let now = history.now();
+        let position = now.stamp.position;
+        self.visited.clone_from(&self.active);
+        self.visited |= &now.cells.abrupt;
+        self.visited &= &now.cells.measured;
+        let has_left = |&channel: &usize| now.hot(channel).is_none();
+        let left = self.visited.iter().filter(has_left).map(|channel| self.candidates[channel]);
+        let before = left
+            .filter(|run| run.streak >= SHORTEST_HOLD)
+            .max_by(|a, b| a.score.total_cmp(&b.score));
+
+        let mut best: Option<usize> = None;
+        for channel in self.visited.iter() {
+            let run = &mut self.candidates[channel];
+            match now.hot(channel) {
+                _ if now.explained.contains(channel) => run.score = 0.0,
+                Some(&cell) if run.score <= 0.0 => {
+                    let score = -ordinariness(&cell).ln() + f32::EPSILON;
+                    *run = Candidate {
+                        score,
+                        start: position,
+                        arrival: position,
+                        streak: 1,
+                        telling: cell,
+                    };
+                    if let Some(before) = before.filter(|before| {
+                        before.score - HANDOVER > score && ordinariness(&cell) < 0.5
+                    }) {
+                        run.score = before.score - HANDOVER;
+                        run.start = before.start;
+                    }
+                }
+                Some(cell) => {
+                    if cell.chance < run.telling.chance {
+                        run.telling = Cell::clone(cell);
+                    }
+                    let is_alike = (cell.rise - run.telling.rise).abs() <= SAME_LEVEL;
+                    let judged = if is_alike { &run.telling } else { cell };
+                    run.score += lasting(ordinariness(judged), run.telling.persistence);
+                    run.streak += 1;
+                }
+                None => {
+                    run.score += MISS;
+                    run.streak = 0;
+                }
+            }
+            let score = run.score;
+            self.active.set(channel, score > 0.0);
+            if score >= self.threshold
+                && run.streak >= SHORTEST_HOLD
+                && best.is_none_or(|best| score > self.candidates[best].score)
+            {
+                best = Some(channel);
+            }
+        }
+        best.map(|best| self.confirm(self.candidates[best], history))
+    }
+
+    /// Gathers the channels that rose with the best one.
+    fn confirm(&mut self, best: Candidate, history: &History) -> Finding<Hold> {
+        let now = history.now();
+        let age_of = |slot: u64| ((now.stamp.position - slot) as usize).min(LENGTH - 1);
+        let mut hold = Hold::new(now.channels());
+        for channel in self.active.iter() {
+            let run = &mut self.candidates[channel];
+            if run.arrival.abs_diff(best.arrival) <= 2 && run.score > best.score / 3.0 {
+                hold.take(channel, run.telling.rise);
+            }
+        }
+        hold.channels.iter().for_each(|channel| self.candidates[channel].score = 0.0);
+        self.active -= &hold.channels;
+
+        let own_at = |age: usize| {
+            let moment = &history[age];
+            let mut own = moment.cells.hot.clone();
+            if age <= age_of(best.arrival) {
+                own &= &hold.channels;
+            } else {
+                own &= &moment.cells.abrupt;
+                own -= &moment.explained;
+            }
+            own
+        };
+        Finding { past: (0..=age_of(best.start)).map(own_at).collect(), pattern: hold }
+    }
+}
+
+/// The channels that a jammer holds, or has lately held.
+#[derive(Debug, Clone)]
+pub(in crate::monitor) struct Hold {
+    channels: ChannelSet,
+    states: Vec<Held>,
+    slots_off: u32,
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+struct Held {
+    rise: f32,
+    /// The evidence that the jammer has left, in nats.
+    doubt: f32,
+}
+
+impl Hold {
+    fn new(channels: usize) -> Self {
+        Self {
+            channels: ChannelSet::empty(channels),
+            states: vec![Held::default(); channels],
+            slots_off: 0,
+        }
+    }
+
+    fn take(&mut self, channel: usize, rise: f32) {
+        self.channels.insert(channel);
+        self.states[channel] = Held { rise, doubt: 0.0 };
+    }
+
+    /// Whether another hold lies on or beside the channels that this one still has.
+    pub(in crate::monitor) fn touches(&self, other: &Self) -> bool {
+        let near = |channel: usize| channel.saturating_sub(2)..=channel + 2;
+        let is_held =
+            |channel| self.channels.contains(channel) && self.states[channel].doubt < RELEASED;
+        other.channels.iter().flat_map(near).any(is_held)
+    }
+
+    pub(in crate::monitor) fn merge(&mut self, other: &Self) {
+        other.channels.iter().for_each(|channel| self.take(channel, other.states[channel].rise));
+    }
+
+    pub(super) fn follow(&mut self, history: &History, own: &mut ChannelSet) -> f32 {
+        let now = history.now();
+        let mut is_measured = false;
+        let mut is_on = false;
+        for channel in self.channels.iter() {
+            let held = &mut self.states[channel];
+            // A packet that was lost on a held channel is the jammer's work too.
+            if !now.cells.measured.contains(channel) {
+                own.set(channel, held.doubt < RELEASED && now.slot.jammed.contains(channel));
+                continue;
+            }
+            is_measured |= held.doubt < RELEASED || self.slots_off > 0;
+            let Some(cell) = now.hot(channel).filter(|cell| cell.rise > held.rise - DEEPEST_FADE)
+            else {
+                held.doubt = (held.doubt - MISS).min(2.0 * RELEASED);
+                continue;
+            };
+            held.doubt = (held.doubt - lasting(ordinariness(cell), 0.0)).max(0.0);
+            if held.doubt >= RELEASED
+                && is_arrival(history, channel)
+                && (cell.rise - held.rise).abs() <= SAME_LEVEL
+            {
+                held.doubt = 0.0;
+            }
+            if held.doubt < RELEASED {
+                own.insert(channel);
+                held.rise += (cell.rise.min(held.rise + SAME_LEVEL) - held.rise) / 32.0;
+            }
+            is_on |= held.doubt == 0.0;
+        }
+        if !is_on && self.slots_off <= 3 {
+            is_on = self.follow_move(history, now, own);
+        }
+        self.slots_off = if is_on { 0 } else { self.slots_off + u32::from(is_measured) };
+        match (is_on, is_measured) {
+            (true, _) => f32::INFINITY,
+            (false, true) => -1.0,
+            (false, false) => 0.0,
+        }
+    }
+
+    /// Takes the channels that came up just as the held ones went down, if there are any.
+    fn follow_move(&mut self, history: &History, now: &Moment, own: &mut ChannelSet) -> bool {
+        let arrived = |&channel: &usize| {
+            let is_new = history.ago(4).is_some_and(|before| before.hot(channel).is_none());
+            is_new && now.is_open(channel) && is_arrival(history, channel)
+        };
+        let mut arrivals = now.cells.abrupt.iter().filter(arrived).peekable();
+        let has_moved = arrivals.peek().is_some();
+        if has_moved {
+            self.channels.clear();
+            own.clear();
+        }
+        for channel in arrivals {
+            self.take(channel, now.cells.cells[channel].rise);
+            own.insert(channel);
+        }
+        has_moved
+    }
+}
+
+/// Whether a channel has been at one level in this slot and the last, which traffic rarely has.
+fn is_arrival(history: &History, channel: usize) -> bool {
+    let cells =
+        history.now().hot(channel).zip(history.ago(1).and_then(|before| before.hot(channel)));
+    cells.is_some_and(|(now, before)| {
+        ordinariness(before) < 0.25 && (now.rise - before.rise).abs() <= SAME_LEVEL
+    })
+}

@@ -1,0 +1,249 @@
+//! A block that moves along the band by a steady step: a sweep. The band is taken as a ring.
+
+use jamscope_core::ChannelSet;
+
+use super::finding::{Finding, MISS};
+use crate::monitor::history::{Block, History, Moment, SAME_LEVEL};
+
+/// The most lines that are tried at once.
+const MAX_CANDIDATES: usize = 48;
+/// The most slots that a sweep may stay in one place. A longer stay is followed as a hold.
+const LONGEST_DWELL: usize = 6;
+/// A line must cross this share of the band, unless it runs where traffic is rare. A swept analyser
+/// draws slanted lines from Wi-Fi's beacons, but only within one Wi-Fi channel.
+const LEAST_TRAVEL: f32 = 1.0 / 3.0;
+/// How far a block may lie from where it was expected, in channels, and still be found there.
+const SLACK: f32 = 0.5;
+
+/// Where the leading edge of a sweep is, and how it moves.
+#[derive(Debug, Clone)]
+pub(in crate::monitor) struct Line {
+    centre: f32,
+    width: f32,
+    step: f32,
+    rise: f32,
+    /// Whether it has been seen to stay in one place between moves.
+    dwells: bool,
+    /// The moves that have been seen, and the slots since the last.
+    hits: u32,
+    still: usize,
+}
+
+/// What a slot has where a line expects its block.
+#[derive(Default)]
+struct Look {
+    /// The mean rarity of the fresh cells there.
+    rarity: f32,
+    /// The share of the place that is hot, or that cannot be seen.
+    covered: f32,
+    /// How far the fresh cells lie from the centre.
+    offset: f32,
+}
+
+impl Line {
+    /// The channels around a centre, each with the share of it that lies within `reach`.
+    fn window(centre: f32, reach: f32, channels: usize) -> impl Iterator<Item = (usize, f32, f32)> {
+        let first = (centre - reach).floor() as isize;
+        let last = (centre + reach).ceil() as isize;
+        (first..last).map(move |place| {
+            let low = place as f32;
+            let share = (low + 1.0).min(centre + reach) - low.max(centre - reach);
+            (place.rem_euclid(channels as isize) as usize, share, low + 0.5 - centre)
+        })
+    }
+
+    fn look(&self, moment: &Moment, centre: f32, is_known: bool) -> Look {
+        let reach = self.width / 2.0 + SLACK + self.width / 4.0 / self.hits as f32;
+        let mut look = Look::default();
+        let mut found = 0.0;
+        for (channel, share, offset) in Self::window(centre, reach, moment.channels()) {
+            let is_hidden = !moment.cells.measured.contains(channel)
+                || !is_known && moment.explained.contains(channel);
+            let cell = moment.hot(channel).filter(|cell| cell.rise > self.rise - 2.0 * SAME_LEVEL);
+            if is_hidden || cell.is_some() {
+                look.covered += share / self.width;
+            }
+            if !is_hidden && cell.is_some() && moment.fresh.contains(channel) {
+                let rarity = moment.rarity(channel);
+                look.rarity += share * rarity / (2.0 * reach);
+                look.offset += rarity * offset;
+                found += rarity;
+            }
+        }
+        look.offset /= found.max(f32::MIN_POSITIVE);
+        look
+    }
+
+    /// Moves on by one slot, or back by one if the step has been reversed, and returns the slot's
+    /// log-likelihood ratio.
+    fn advance(&mut self, moment: &Moment, is_known: bool) -> f32 {
+        let next = self.look(moment, self.centre + self.step, is_known);
+        let ratio = next.rarity / moment.crowding;
+        let may_dwell = self.dwells && self.still < LONGEST_DWELL && ratio < 1.0;
+        if may_dwell && self.look(moment, self.centre, is_known).covered > 0.5 {
+            self.still += 1;
+            return 0.0;
+        }
+        self.still = 0;
+        self.centre += self.step;
+        if ratio > 1.0 {
+            // The gains of a least-squares line through the last few positions.
+            self.hits += 1;
+            let points = (self.hits + 1).min(8) as f32;
+            self.centre += next.offset * (4.0 * points - 2.0) / (points * (points + 1.0));
+            self.step += next.offset * 6.0 / (points * (points + 1.0));
+        }
+        self.centre = self.centre.rem_euclid(moment.channels() as f32);
+        // Under other signals, the block may be there and not show.
+        if next.covered > 0.5 { ratio.max(0.8).ln() } else { (ratio + MISS.exp()).ln() }
+    }
+
+    /// Adds the hot cells of the block, and those of its tail if it is wider than its step.
+    fn claim(&self, moment: &Moment, own: &mut ChannelSet) {
+        let channels = moment.channels();
+        let is_alike = |channel: usize| {
+            moment.hot(channel).is_some_and(|cell| cell.rise > self.rise - 2.0 * SAME_LEVEL)
+        };
+        let window = Self::window(self.centre, self.width / 2.0 + SLACK / 2.0, channels);
+        own.extend(window.map(|(channel, ..)| channel).filter(|&channel| is_alike(channel)));
+        let is_tail = |&channel: &usize| {
+            let is_same =
+                |cell: &jamscope_sense::usual::Cell| (cell.rise - self.rise).abs() <= SAME_LEVEL;
+            moment.hot(channel).is_some_and(is_same)
+                && !moment.fresh.contains(channel)
+                && !moment.explained.contains(channel)
+        };
+        if !own.is_empty() && self.step.abs() <= self.width + 1.0 {
+            let behind = |distance: usize| {
+                let place =
+                    self.centre - self.step.signum() * (self.width / 2.0 + 0.5 + distance as f32);
+                place.rem_euclid(channels as f32) as usize % channels
+            };
+            own.extend((0..channels / 2).map(behind).take_while(is_tail));
+        }
+    }
+
+    pub(super) fn follow(&mut self, history: &History, own: &mut ChannelSet) -> f32 {
+        let ratio = self.advance(history.now(), true);
+        if ratio > MISS / 2.0 {
+            self.claim(history.now(), own);
+        }
+        ratio
+    }
+
+    /// Whether two lines move as fast, either way, as one sweep does after a gap or a bounce.
+    pub(in crate::monitor) fn is_as_fast_as(&self, other: &Self) -> bool {
+        (self.step.abs() - other.step.abs()).abs() <= 0.3 + 0.1 * self.step.abs()
+    }
+}
+
+#[derive(Debug, Clone)]
+struct Candidate {
+    line: Line,
+    score: f32,
+    /// The hits on cells that are rare here.
+    rare_hits: u32,
+}
+
+#[derive(Debug, Clone)]
+pub(super) struct LineSearch {
+    candidates: Vec<Candidate>,
+    threshold: f32,
+}
+
+impl LineSearch {
+    pub(super) fn new(threshold: f32) -> Self {
+        // About two new lines are tried in each slot of a busy band.
+        Self { candidates: Vec::with_capacity(MAX_CANDIDATES), threshold: threshold + 2_f32.ln() }
+    }
+
+    /// `known` are the sweeps that are being followed. A line as fast as one is easier to believe.
+    pub(super) fn push<'a>(
+        &mut self,
+        history: &History,
+        known: impl Iterator<Item = &'a Line> + Clone,
+    ) -> Option<Finding<Line>> {
+        let now = history.now();
+        self.candidates.retain_mut(|candidate| {
+            let ratio = candidate.line.advance(now, false);
+            candidate.score += ratio;
+            let place = candidate.line.centre as usize % now.channels();
+            candidate.rare_hits +=
+                u32::from(ratio > 0.0 && now.hot(place).is_some() && now.rarity(place) >= 100.0);
+            candidate.score >= 0.0 && candidate.line.step.abs() > 0.5
+        });
+        let is_confirmed = |candidate: &Candidate| {
+            let Candidate { line, score, rare_hits } = candidate;
+            let travel = line.hits as f32 * line.step.abs() / now.channels() as f32;
+            let is_back = known.clone().any(|other| other.is_as_fast_as(line));
+            is_back && *score >= self.threshold / 2.0
+                || *score >= self.threshold
+                    && (travel >= LEAST_TRAVEL || 3 * rare_hits >= 2 * line.hits)
+        };
+        if let Some(found) = self.candidates.iter().position(is_confirmed) {
+            let line = self.candidates.swap_remove(found).line;
+            self.candidates.retain(|other| (other.line.centre - line.centre).abs() > line.width);
+            return Some(trace_back(line, history));
+        }
+        now.seeds.iter().for_each(|block| self.seed(block, history));
+        None
+    }
+
+    /// Tries a line to this block from each like block of the last slot, or that stayed until then.
+    fn seed(&mut self, block: &Block, history: &History) {
+        let channels = history.now().channels() as f32;
+        let is_followed = |other: &Candidate| {
+            other.line.hits >= 3 && (other.line.centre - block.centre()).abs() < 1.0
+        };
+        if self.candidates.iter().any(is_followed) {
+            return;
+        }
+        for (age, moment) in history.iter().enumerate().skip(1).take(LONGEST_DWELL) {
+            for from in &moment.seeds {
+                let [narrow, wide] = [usize::min, usize::max]
+                    .map(|pick| pick(from.channels.len(), block.channels.len()));
+                let step =
+                    (block.centre() - from.centre() + 1.5 * channels) % channels - channels / 2.0;
+                let is_alike =
+                    wide <= 2 * narrow && (from.rise - block.rise).abs() <= 1.5 * SAME_LEVEL;
+                let has_stayed = || (1..age).all(|age| history[age].hot(from.peak).is_some());
+                if is_alike
+                    && step.abs() >= 1.0
+                    && has_stayed()
+                    && self.candidates.len() < MAX_CANDIDATES
+                {
+                    let width = (narrow + wide) as f32 / 2.0;
+                    let rise = from.rise.min(block.rise);
+                    let line = Line {
+                        centre: block.centre(),
+                        width,
+                        step,
+                        rise,
+                        dwells: age > 1,
+                        hits: 1,
+                        still: 0,
+                    };
+                    self.candidates.push(Candidate { line, score: 0.0, rare_hits: 0 });
+                }
+            }
+        }
+    }
+}
+
+fn trace_back(line: Line, history: &History) -> Finding<Line> {
+    let mut reversed = Line { step: -line.step, dwells: false, ..line.clone() };
+    Finding::trace_back(line, history, |line, age, own| {
+        let moment = &history[age];
+        // Going back, a block that dwells is in place for some slots before the one that it came in.
+        let is_dwelling = line.dwells && age > 0 && {
+            let earlier = reversed.look(moment, reversed.centre + reversed.step, false);
+            earlier.covered > 0.5 && earlier.rarity < moment.crowding
+        };
+        let ratio = if age == 0 || is_dwelling { 0.0 } else { reversed.advance(moment, false) };
+        let centre = reversed.centre + if is_dwelling { reversed.step } else { 0.0 };
+        if ratio > MISS / 2.0 {
+            Line { centre, ..line.clone() }.claim(moment, own);
+        }
+        ratio
+    })
+}

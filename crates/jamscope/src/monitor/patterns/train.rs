@@ -1,0 +1,143 @@
+//! Cells that come again with one period: a pulsed jammer in one place, or a hop list over several.
+
+use jamscope_core::ChannelSet;
+
+use super::finding::{Finding, MISS};
+use crate::monitor::history::{Block, History, LENGTH, Moment, SAME_LEVEL};
+
+/// The longest period that is sought. A longer hop list is found as a scatter, and named later.
+const LONGEST_PERIOD: usize = LENGTH / 4;
+/// Sensors and beacons are periodic too, but they keep to a duty cycle of a tenth or less. So a
+/// longer period than this counts only if it is on for much more of its time.
+const SHORT_PERIOD: usize = 9;
+const LEAST_DUTY: f32 = 0.3;
+/// The share of its turns in which a cell must have come, to be part of the pattern.
+const REGULAR: f32 = 0.6;
+
+/// The channels that a jammer takes at each phase of its period.
+#[derive(Debug, Clone)]
+pub(in crate::monitor) struct Train {
+    /// By the slot's position, modulo the period.
+    phases: Vec<ChannelSet>,
+    rise: f32,
+}
+
+/// The log-likelihood ratio of a pulse with this rise on a channel. `usual` is the least chance that
+/// traffic has of making one.
+fn pulse(moment: &Moment, channel: usize, rise: f32, usual: f32) -> f32 {
+    match moment.hot(channel) {
+        _ if !moment.cells.measured.contains(channel) => 0.0,
+        Some(cell) if (cell.rise - rise).abs() <= SAME_LEVEL => -cell.chance.max(usual).ln(),
+        // A stronger signal may hide it.
+        Some(cell) if cell.rise > rise => 0.0,
+        _ => MISS,
+    }
+}
+
+impl Train {
+    pub(in crate::monitor) fn period(&self) -> usize {
+        self.phases.len()
+    }
+
+    pub(super) fn explain(&self, moment: &Moment, own: &mut ChannelSet) -> f32 {
+        let expected = &self.phases[moment.stamp.position as usize % self.period()];
+        let usual = 1.0 / self.period() as f32;
+        let mut sum = 0.0;
+        for channel in expected.iter() {
+            let ratio = pulse(moment, channel, self.rise, usual / 4.0);
+            own.set(channel, ratio >= 0.0 && moment.slot.jammed.contains(channel));
+            sum += ratio;
+        }
+        if sum < 0.0 {
+            own.clear();
+        }
+        sum / expected.len().max(1) as f32
+    }
+}
+
+#[derive(Debug, Clone)]
+pub(super) struct TrainSearch {
+    threshold: f32,
+}
+
+impl TrainSearch {
+    pub(super) fn new(threshold: f32) -> Self {
+        Self { threshold: threshold + (SHORT_PERIOD as f32).ln() }
+    }
+
+    pub(super) fn push(&self, history: &History) -> Option<Finding<Train>> {
+        history.now().seeds.iter().find_map(|block| {
+            let came =
+                |age| history.ago(age).is_some_and(|moment| moment.cells.hot.contains(block.peak));
+            let mut periods =
+                (2..=LONGEST_PERIOD).filter(|&period| came(period) && came(2 * period));
+            periods.find_map(|period| self.confirm(history, block, period))
+        })
+    }
+
+    fn confirm(&self, history: &History, block: &Block, period: usize) -> Option<Finding<Train>> {
+        let (_, turns) = best_run(history, block, period, 0.0, LENGTH)
+            .filter(|(sum, _)| *sum >= self.threshold)?;
+        // Traffic that has only just begun is not yet known to be common, so its rate is counted here.
+        let span = (turns - 1) * period + 1;
+        let is_stray = |(age, moment): &(usize, &Moment)| {
+            age % period != 0
+                && moment.fresh.contains(block.peak)
+                && pulse(moment, block.peak, block.rise, 0.0) > 0.0
+        };
+        let strays = history.iter().enumerate().take(span).filter(is_stray).count();
+        let usual = (strays + 1) as f32 / (span + 1) as f32;
+        best_run(history, block, period, usual, turns).filter(|(sum, _)| *sum >= self.threshold)?;
+
+        let train = gather(history, block.rise, period, turns);
+        let finding = Finding::trace_back(train, history, |train, age, own| {
+            train.explain(&history[age], own)
+        });
+        let is_jammer = period <= SHORT_PERIOD || finding.duty() >= LEAST_DUTY;
+        (is_jammer && !finding.past[0].is_empty()).then_some(finding)
+    }
+}
+
+/// The highest sum of a block's earlier pulses, and over how many turns, this one included.
+fn best_run(
+    history: &History,
+    block: &Block,
+    period: usize,
+    usual: f32,
+    most: usize,
+) -> Option<(f32, usize)> {
+    let mut sum = 0.0;
+    let mut best = None;
+    for (turn, moment) in history.iter().step_by(period).take(most).enumerate().skip(1) {
+        // A cell that merely lasts on from the slot before says nothing about a period.
+        let is_told = moment.is_open(block.peak)
+            && (moment.fresh.contains(block.peak) || moment.hot(block.peak).is_none());
+        sum += if is_told { pulse(moment, block.peak, block.rise, usual) } else { 0.0 };
+        if sum < 2.0 * MISS {
+            break;
+        }
+        if best.is_none_or(|(highest, _)| sum > highest) {
+            best = Some((sum, turn + 1));
+        }
+    }
+    best
+}
+
+/// All the cells that have come regularly at this level over the last turns.
+fn gather(history: &History, rise: f32, period: usize, turns: usize) -> Train {
+    let channels = history.now().channels();
+    let mut phases = vec![ChannelSet::empty(channels); period];
+    for (age, latest) in history.iter().enumerate().take(period) {
+        let moments = history.iter().skip(age).step_by(period).take(turns - usize::from(age > 0));
+        let is_regular = |&channel: &usize| {
+            let ratios = moments
+                .clone()
+                .map(|moment| (moment.is_open(channel), pulse(moment, channel, rise, 0.0)));
+            let hits = ratios.clone().filter(|&(is_open, ratio)| is_open && ratio > 1.0).count();
+            let misses = ratios.filter(|&(_, ratio)| ratio < 0.0).count();
+            hits >= 2 && hits as f32 >= REGULAR * (hits + misses) as f32 && 5 * misses <= turns
+        };
+        phases[latest.stamp.position as usize % period].extend((0..channels).filter(is_regular));
+    }
+    Train { phases, rise }
+}
