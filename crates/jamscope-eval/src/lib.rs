@@ -16,6 +16,7 @@
 //! Nothing here trains: an experiment that needs a fresh model takes the trainer as an argument.
 //! The `figures` feature, which is on by default, adds charts and pictures.
 
+mod attack;
 mod bayes;
 mod confusion;
 pub mod defence;
@@ -28,6 +29,7 @@ mod monte_carlo;
 mod score;
 mod study;
 
+pub use attack::Attack;
 pub use bayes::Bayes;
 pub use confusion::Confusion;
 pub use error::Error;

@@ -24,7 +24,7 @@ fn episodes(slots: &[Slot]) -> Vec<Episode> {
     let mut episodes = Episodes::new(model.classes(), slots[0].channels());
     let mut found = Vec::new();
     for (slot, index) in slots.iter().zip(0..) {
-        row.slot = slot.clone();
+        row.slot.clone_from(slot);
         row.index = index;
         found.extend(episodes.push(&row, &recognizer.observe(slot).unwrap()));
     }

@@ -181,7 +181,7 @@ impl Background {
     fn learn_hot(&mut self, row: &Row, cells: &Cells, claimed: &ChannelSet) {
         for index in cells.hot.iter() {
             if claimed.contains(index) {
-                self.channels[index].pass();
+                self.channels[index].pass(cells.cells[index].rise);
             } else {
                 self.channels[index].learn_hot(row.power[index] - self.gain);
             }

@@ -63,6 +63,8 @@ struct Recent {
     hot: u32,
     low: u32,
     is_abrupt: bool,
+    /// The rise of the last one that was a jammer's, if none has been quiet since.
+    claimed_rise: f32,
 }
 
 impl Channel {
@@ -95,7 +97,8 @@ impl Channel {
     /// needs `extra` dB more, since signals fade and noise does not.
     #[inline]
     pub(super) fn is_abrupt(&mut self, rise: f32, extra: f32) -> bool {
-        let least = self.margin().max(ABRUPT_DB) + extra;
+        // What a jammer leaves behind may have drifted there while it was hidden.
+        let least = (self.margin().max(ABRUPT_DB) + extra).max(self.now.claimed_rise - ABRUPT_DB);
         self.now.is_abrupt |=
             self.now.hot < ABRUPT_SLOTS && rise - self.now.quiet_rise.max(0.0) >= least;
         self.now.is_abrupt
@@ -138,6 +141,7 @@ impl Channel {
             self.bursts.slots += self.now.hot as f32;
         }
         self.end_run();
+        self.now.claimed_rise = 0.0;
         self.count(level);
     }
 
@@ -156,8 +160,9 @@ impl Channel {
 
     /// Passes over a reading that belongs to a jammer. Its run is then no ordinary burst.
     #[inline]
-    pub(super) fn pass(&mut self) {
-        self.now.hot = 0;
+    pub(super) fn pass(&mut self, rise: f32) {
+        self.end_run();
+        self.now.claimed_rise = rise;
     }
 
     /// Takes back a hot reading that was learned before it was known to be a jammer's.

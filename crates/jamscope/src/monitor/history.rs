@@ -94,6 +94,24 @@ impl Moment {
         self.rarity(channel) >= RARE
     }
 
+    /// Adds the fresh, rare cells that adjoin a jammer's: its skirts, and the parts of it that lie
+    /// on a higher floor.
+    pub(super) fn widen(&self, own: &mut ChannelSet) {
+        for block in self.fresh.blocks() {
+            let is_free = |channel: usize| self.is_rare(channel) && !self.claimed.contains(channel);
+            for channel in block.clone().skip(1) {
+                if own.contains(channel - 1) && is_free(channel) {
+                    own.insert(channel);
+                }
+            }
+            for channel in block.rev().skip(1) {
+                if own.contains(channel + 1) && is_free(channel) {
+                    own.insert(channel);
+                }
+            }
+        }
+    }
+
     /// Gives cells to a jammer, whose pattern may also explain them.
     pub(super) fn claim(&mut self, own: &ChannelSet, explains: bool) {
         self.claimed |= own;

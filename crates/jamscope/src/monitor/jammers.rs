@@ -92,10 +92,8 @@ impl Jammers {
         mut on_claim: impl FnMut(&History, usize, &ChannelSet),
     ) {
         let mut new = Track::new(finding, history, self.namer.clone());
-        let relations = self.entries.iter().enumerate();
-        let related = relations
-            .filter_map(|(index, entry)| Some((index, relation(&entry.track, &new)?)))
-            .next();
+        let mut known = self.entries.iter().enumerate();
+        let related = known.find_map(|(index, entry)| Some((index, relation(&entry.track, &new)?)));
         if related.is_none() && self.entries.len() == MAX_TRACKS {
             return;
         }

@@ -13,7 +13,8 @@ const FORMAT_VERSION: u32 = 1;
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Profile {
     /// The version of the format. It comes first, so that a profile is told by its first bytes.
-    jamscope_profile: u32,
+    #[serde(rename = "jamscope_profile")]
+    version: u32,
     labels: Vec<String>,
     background: Background,
 }
@@ -29,7 +30,7 @@ impl Profile {
     pub const MARK: &str = "\"jamscope_profile\"";
 
     pub(super) fn new(plan: &ChannelPlan, background: Background) -> Self {
-        Self { jamscope_profile: FORMAT_VERSION, labels: plan.labels().to_vec(), background }
+        Self { version: FORMAT_VERSION, labels: plan.labels().to_vec(), background }
     }
 
     /// Reads what [`Self::to_json`] wrote, in this release or an earlier one.

@@ -28,6 +28,7 @@ pub struct Step<'a> {
 }
 
 /// What one of the monitor's two ways of working makes of a slot.
+#[derive(Clone, Copy)]
 pub(super) struct Judgement<'a> {
     pub policy: &'a str,
     pub confidence: f32,

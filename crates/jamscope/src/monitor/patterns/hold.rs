@@ -180,6 +180,11 @@ impl Hold {
         self.states[channel] = Held { rise, doubt: 0.0 };
     }
 
+    /// Whether it takes most of the band, so that whatever else is hot cannot be told from it.
+    pub(in crate::monitor) fn is_barrage(&self) -> bool {
+        3 * self.channels.len() >= 2 * self.channels.band()
+    }
+
     /// Whether another hold lies on or beside the channels that this one still has.
     pub(in crate::monitor) fn touches(&self, other: &Self) -> bool {
         let near = |channel: usize| channel.saturating_sub(2)..=channel + 2;
@@ -195,7 +200,7 @@ impl Hold {
     pub(super) fn follow(&mut self, history: &History, own: &mut ChannelSet) -> f32 {
         let now = history.now();
         let mut is_measured = false;
-        let mut is_on = false;
+        let mut certain = 0;
         for channel in self.channels.iter() {
             let held = &mut self.states[channel];
             // A packet that was lost on a held channel is the jammer's work too.
@@ -220,7 +225,14 @@ impl Hold {
                 own.insert(channel);
                 held.rise += (cell.rise.min(held.rise + SAME_LEVEL) - held.rise) / 32.0;
             }
-            is_on |= held.doubt == 0.0;
+            certain += usize::from(held.doubt == 0.0);
+        }
+        // A few channels that outlast the rest have drifted up behind the jammer.
+        let mut is_on = certain > 0 && 8 * certain >= self.channels.len();
+        if is_on && self.is_barrage() {
+            *own |= &now.cells.hot;
+        } else if !is_on && certain > 0 {
+            own.clear();
         }
         if !is_on && self.slots_off <= 3 {
             is_on = self.follow_move(history, now, own);

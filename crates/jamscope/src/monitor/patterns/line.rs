@@ -106,6 +106,9 @@ impl Line {
         };
         let window = Self::window(self.centre, self.width / 2.0 + SLACK / 2.0, channels);
         own.extend(window.map(|(channel, ..)| channel).filter(|&channel| is_alike(channel)));
+        if moment.has_power {
+            moment.widen(own);
+        }
         let is_tail = |&channel: &usize| {
             let is_same =
                 |cell: &jamscope_sense::usual::Cell| (cell.rise - self.rise).abs() <= SAME_LEVEL;
@@ -161,7 +164,7 @@ impl LineSearch {
     pub(super) fn push<'a>(
         &mut self,
         history: &History,
-        known: impl Iterator<Item = &'a Line> + Clone,
+        known: &(impl Iterator<Item = &'a Line> + Clone),
     ) -> Option<Finding<Line>> {
         let now = history.now();
         self.candidates.retain_mut(|candidate| {

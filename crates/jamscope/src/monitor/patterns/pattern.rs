@@ -73,16 +73,29 @@ impl Pattern {
         }
     }
 
-    /// Whether another hold, which began so many slots `apart` from this one, is only more of it: a
-    /// skirt, or channels that traffic kept from being confirmed as soon.
+    /// Whether another pattern, which began so many slots `apart` from this one, is only more of it:
+    /// a skirt, or cells that traffic kept from being confirmed as soon.
     pub(in crate::monitor) fn is_extended_by(&self, other: &Self, apart: u64) -> bool {
-        matches!((self, other), (Self::Hold(hold), Self::Hold(other)) if apart <= 6 || hold.touches(other))
+        match (self, other) {
+            (Self::Hold(hold), Self::Hold(other)) => apart <= 6 || hold.touches(other),
+            (Self::Hold(hold), _) => hold.is_barrage(),
+            (Self::Train(train), Self::Train(other)) => {
+                let [short, long] =
+                    [usize::min, usize::max].map(|pick| pick(train.period(), other.period()));
+                long.is_multiple_of(short) && apart <= 4 * long as u64
+            }
+            // Two jammers that have no order cannot be told apart.
+            (Self::Scatter(_), Self::Scatter(_)) => true,
+            _ => false,
+        }
     }
 
     /// Goes on as another pattern of the same jammer.
     pub(in crate::monitor) fn continue_as(&mut self, other: Self) {
         match (self, other) {
             (Self::Hold(hold), Self::Hold(other)) => hold.merge(&other),
+            (Self::Train(train), Self::Train(other)) => train.merge(other),
+            (Self::Hold(hold), _) if hold.is_barrage() => {}
             (this, other) => *this = other,
         }
     }

@@ -43,6 +43,7 @@ impl Scatter {
                 && !moment.claimed.contains(channel)
         };
         own.extend(moment.cells.hot.iter().filter(is_own));
+        moment.widen(own);
         if moment.cells.measured.is_empty() {
             return 0.0;
         }

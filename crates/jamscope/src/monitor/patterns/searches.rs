@@ -46,7 +46,7 @@ impl Searches {
         findings.extend(self.holds.push(history).map(|found| found.map(Pattern::Hold)));
         findings.extend(self.reactions.push(history).map(|found| found.map(Pattern::Reaction)));
         findings
-            .extend(self.lines.push(history, known_lines).map(|found| found.map(Pattern::Line)));
+            .extend(self.lines.push(history, &known_lines).map(|found| found.map(Pattern::Line)));
         findings.extend(self.trains.push(history).map(|found| found.map(Pattern::Train)));
         let scatter = self.scatters.as_mut().and_then(|search| search.push(history));
         findings.extend(scatter.map(|found| found.map(Pattern::Scatter)));

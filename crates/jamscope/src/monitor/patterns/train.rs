@@ -11,14 +11,20 @@ const LONGEST_PERIOD: usize = LENGTH / 4;
 /// longer period than this counts only if it is on for much more of its time.
 const SHORT_PERIOD: usize = 9;
 const LEAST_DUTY: f32 = 0.3;
-/// The share of its turns in which a cell must have come, to be part of the pattern.
-const REGULAR: f32 = 0.6;
+/// The evidence in each turn, in nats, that makes another cell part of a pattern which is known.
+const REGULAR: f32 = 1.1;
 
 /// The channels that a jammer takes at each phase of its period.
 #[derive(Debug, Clone)]
 pub(in crate::monitor) struct Train {
     /// By the slot's position, modulo the period.
-    phases: Vec<ChannelSet>,
+    phases: Vec<Vec<Pulse>>,
+}
+
+/// A cell that comes in every period. Each has its own rise, since the floors beneath them differ.
+#[derive(Debug, Clone, Copy)]
+struct Pulse {
+    channel: usize,
     rise: f32,
 }
 
@@ -39,12 +45,25 @@ impl Train {
         self.phases.len()
     }
 
+    /// Takes in another train whose period fits this one's, or else becomes it.
+    pub(super) fn merge(&mut self, mut other: Self) {
+        if other.period() > self.period() {
+            std::mem::swap(self, &mut other);
+        }
+        if self.period().is_multiple_of(other.period()) {
+            for (ours, theirs) in self.phases.iter_mut().zip(other.phases.iter().cycle()) {
+                ours.retain(|pulse| theirs.iter().all(|other| other.channel != pulse.channel));
+                ours.extend(theirs);
+            }
+        }
+    }
+
     pub(super) fn explain(&self, moment: &Moment, own: &mut ChannelSet) -> f32 {
         let expected = &self.phases[moment.stamp.position as usize % self.period()];
         let usual = 1.0 / self.period() as f32;
         let mut sum = 0.0;
-        for channel in expected.iter() {
-            let ratio = pulse(moment, channel, self.rise, usual / 4.0);
+        for &Pulse { channel, rise } in expected {
+            let ratio = pulse(moment, channel, rise, usual / 4.0);
             own.set(channel, ratio >= 0.0 && moment.slot.jammed.contains(channel));
             sum += ratio;
         }
@@ -86,10 +105,12 @@ impl TrainSearch {
                 && pulse(moment, block.peak, block.rise, 0.0) > 0.0
         };
         let strays = history.iter().enumerate().take(span).filter(is_stray).count();
-        let usual = (strays + 1) as f32 / (span + 1) as f32;
+        let chances =
+            history.iter().skip(1).take(span).filter(|before| before.hot(block.peak).is_none());
+        let usual = (strays + 1) as f32 / (chances.count() + 1) as f32;
         best_run(history, block, period, usual, turns).filter(|(sum, _)| *sum >= self.threshold)?;
 
-        let train = gather(history, block.rise, period, turns);
+        let train = gather(history, period, turns);
         let finding = Finding::trace_back(train, history, |train, age, own| {
             train.explain(&history[age], own)
         });
@@ -123,21 +144,25 @@ fn best_run(
     best
 }
 
-/// All the cells that have come regularly at this level over the last turns.
-fn gather(history: &History, rise: f32, period: usize, turns: usize) -> Train {
-    let channels = history.now().channels();
-    let mut phases = vec![ChannelSet::empty(channels); period];
+/// All the cells that have come regularly over the last turns, each at a level of its own.
+fn gather(history: &History, period: usize, turns: usize) -> Train {
+    let mut phases = vec![Vec::new(); period];
     for (age, latest) in history.iter().enumerate().take(period) {
         let moments = history.iter().skip(age).step_by(period).take(turns - usize::from(age > 0));
-        let is_regular = |&channel: &usize| {
-            let ratios = moments
-                .clone()
-                .map(|moment| (moment.is_open(channel), pulse(moment, channel, rise, 0.0)));
-            let hits = ratios.clone().filter(|&(is_open, ratio)| is_open && ratio > 1.0).count();
-            let misses = ratios.filter(|&(_, ratio)| ratio < 0.0).count();
-            hits >= 2 && hits as f32 >= REGULAR * (hits + misses) as f32 && 5 * misses <= turns
+        let regular = |channel: usize| {
+            let open = moments.clone().filter(|moment| moment.is_open(channel));
+            let mut rises: Vec<_> =
+                open.clone().filter_map(|moment| Some(moment.hot(channel)?.rise)).collect();
+            // Traffic only ever adds to a pulse, so the lower rises are its own.
+            rises.sort_by(f32::total_cmp);
+            let rise = *rises.get(rises.len() / 3)?;
+            let ratios = open.map(|moment| pulse(moment, channel, rise, 0.0));
+            let is_regular = ratios.clone().sum::<f32>() >= REGULAR * turns as f32
+                && 5 * ratios.filter(|&ratio| ratio < 0.0).count() <= turns;
+            is_regular.then_some(Pulse { channel, rise })
         };
-        phases[latest.stamp.position as usize % period].extend((0..channels).filter(is_regular));
+        phases[latest.stamp.position as usize % period]
+            .extend((0..latest.channels()).filter_map(regular));
     }
-    Train { phases, rise }
+    Train { phases }
 }
