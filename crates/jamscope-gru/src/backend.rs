@@ -1,7 +1,5 @@
 //! Where the network is computed, and in which form.
 
-use std::sync::OnceLock;
-
 use candle_core::Device;
 use serde::de::IntoDeserializer;
 use serde::{Deserialize, Serialize};
@@ -11,6 +9,7 @@ use crate::{Error, Form};
 /// A device and a form of the cell. A model does not depend on which one trained it.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum Backend {
     /// The SIMD kernel.
     #[default]
@@ -19,7 +18,8 @@ pub enum Backend {
     CpuComposed,
     /// Tensor operations on the first CUDA GPU.
     Cuda,
-    /// The fused kernel on that GPU. Networks too large for its chip run as [`Self::Cuda`].
+    /// The fused kernels on that GPU. A network that is too large for them runs as [`Self::Cuda`],
+    /// which [`Gru::form`](crate::Gru::form) and [`Progress::form`](crate::Progress::form) tell.
     CudaFused,
 }
 
@@ -28,22 +28,26 @@ impl Backend {
     pub const ALL: [Self; 4] = [Self::Cpu, Self::CpuComposed, Self::Cuda, Self::CudaFused];
 
     /// The device. Every call gives the same one, so tensors from different calls go together.
+    /// A GPU runs the work of all threads in one order, so tensors may pass between threads.
     ///
     /// # Errors
     /// If it is a GPU, and the build or the machine has none. It never falls back on the CPU.
     pub fn device(self) -> Result<Device, Error> {
-        static GPU: OnceLock<Result<Device, String>> = OnceLock::new();
         match self {
             Self::Cpu | Self::CpuComposed => Ok(Device::Cpu),
-            _ if !candle_core::utils::cuda_is_available() => Err(Error::BuiltWithoutCuda),
-            Self::Cuda | Self::CudaFused => GPU
-                .get_or_init(|| Device::new_cuda(0).map_err(|error| error.to_string()))
-                .clone()
-                .map_err(Error::NoGpu),
+            #[cfg(feature = "cuda")]
+            Self::Cuda | Self::CudaFused => {
+                use std::sync::LazyLock;
+                static GPU: LazyLock<Result<Device, String>> =
+                    LazyLock::new(|| crate::gpu::open().map_err(|error| error.to_string()));
+                GPU.clone().map_err(Error::NoGpu)
+            }
+            #[cfg(not(feature = "cuda"))]
+            Self::Cuda | Self::CudaFused => Err(Error::BuiltWithoutCuda),
         }
     }
 
-    /// The form of the cell.
+    /// The form of the cell that it asks for.
     pub fn form(self) -> Form {
         match self {
             Self::Cpu | Self::CudaFused => Form::Fused,

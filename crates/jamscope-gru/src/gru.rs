@@ -1,6 +1,6 @@
 //! The network as a candle module.
 
-use candle_core::{Module, Result, Tensor, bail};
+use candle_core::{Device, Module, Result, Tensor, bail};
 use jamscope::kernel::{Part, Shape, Weights};
 use jamscope::sim::Rng;
 use rand_distr::{Distribution, Uniform};
@@ -9,11 +9,25 @@ use crate::{Backend, Error, composed, fused};
 
 /// How the cell is computed. Both forms give the same function and the same gradients.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Form {
     /// From tensor operations, step by step. It is the readable reference, and runs on any device.
     Composed,
     /// As one custom operation over the whole sequence, where the device has one that fits.
     Fused,
+}
+
+impl Form {
+    /// This form if the device has it for such a network, and otherwise the composed one.
+    #[cfg_attr(not(feature = "cuda"), expect(unused_variables, reason = "the CPU takes any shape"))]
+    pub(crate) fn or_composed(self, shape: Shape, device: &Device) -> Self {
+        match device {
+            Device::Cpu => self,
+            #[cfg(feature = "cuda")]
+            Device::Cuda(_) if crate::gpu::fits(shape) => self,
+            _ => Self::Composed,
+        }
+    }
 }
 
 /// The paper's GRU, whose reset gate acts before the recurrent product, and its linear head.
@@ -59,10 +73,15 @@ impl Gru {
         uniform.sample_iter(rng).take(shape.parameters()).collect()
     }
 
-    /// The same network, computed in this form.
+    /// The same network, computed in this form if its device has it at this size.
     #[must_use]
     pub fn with_form(self, form: Form) -> Self {
-        Self { form, ..self }
+        Self { form: form.or_composed(self.shape, self.weights.device()), ..self }
+    }
+
+    /// The form that really runs, which is composed if the network is too large to be fused.
+    pub fn form(&self) -> Form {
+        self.form
     }
 
     /// Runs on from `state` (batch, hidden), and returns the logits and the last state. No gradient
@@ -71,39 +90,52 @@ impl Gru {
     /// # Errors
     /// If the tensors do not fit the network or each other, or the device fails.
     pub fn forward_from(&self, inputs: &Tensor, state: &Tensor) -> Result<(Tensor, Tensor)> {
-        let (steps, batch, features) = inputs.dims3()?;
-        if steps * batch == 0
-            || features != self.shape.inputs()
-            || state.dims() != [batch, self.shape.hidden()]
-        {
-            bail!(
-                "inputs {:?} and a state {:?} do not fit {:?}",
-                inputs.dims(),
-                state.dims(),
-                self.shape
-            );
-        }
-        let fused = match self.form {
-            Form::Fused if inputs.device().is_cpu() => {
-                Some(fused::forward(self.shape, &self.tapes, &self.weights, inputs, state)?)
-            }
-            #[cfg(feature = "cuda")]
-            Form::Fused => crate::gpu::forward(self.shape, &self.weights, inputs, state)?,
-            _ => None,
-        };
-        fused.map_or_else(|| composed::forward(|part| self.part(part), inputs, state.detach()), Ok)
+        self.run(inputs, Some(state))
     }
 
-    fn part(&self, part: Part) -> Result<Tensor> {
-        let range = self.shape.range(part);
-        self.weights.narrow(0, range.start, range.len())?.reshape(self.shape.dims(part))
+    /// Runs from `state`, or else from zeros, which the GPU's kernel has no need to read.
+    fn run(&self, inputs: &Tensor, state: Option<&Tensor>) -> Result<(Tensor, Tensor)> {
+        let Self { shape, ref weights, form, ref tapes } = *self;
+        check_inputs(shape, inputs, state)?;
+        let state_or_zeros = || match state {
+            Some(state) => Ok(state.detach()),
+            None => {
+                Tensor::zeros((inputs.dim(1)?, shape.hidden()), inputs.dtype(), inputs.device())
+            }
+        };
+        match form {
+            #[cfg(feature = "cuda")]
+            Form::Fused if weights.device().is_cuda() => {
+                crate::gpu::forward(shape, weights, inputs, state)
+            }
+            Form::Fused => fused::forward(shape, tapes, weights, inputs, &state_or_zeros()?),
+            Form::Composed => {
+                composed::forward(|name| part(shape, weights, name), inputs, state_or_zeros()?)
+            }
+        }
     }
 }
 
 impl Module for Gru {
     fn forward(&self, inputs: &Tensor) -> Result<Tensor> {
-        let zeros =
-            Tensor::zeros((inputs.dim(1)?, self.shape.hidden()), inputs.dtype(), inputs.device())?;
-        Ok(self.forward_from(inputs, &zeros)?.0)
+        Ok(self.run(inputs, None)?.0)
     }
+}
+
+/// Checks that a pass has at least one slot, and that its tensors fit the network and each other.
+pub(crate) fn check_inputs(shape: Shape, inputs: &Tensor, state: Option<&Tensor>) -> Result<()> {
+    let (steps, batch, features) = inputs.dims3()?;
+    if steps * batch == 0 || features != shape.inputs() {
+        bail!("inputs {:?} do not fit {shape:?}", inputs.dims());
+    }
+    if let Some(state) = state.filter(|state| state.dims() != [batch, shape.hidden()]) {
+        bail!("a state {:?} does not fit {batch} sequences of {shape:?}", state.dims());
+    }
+    Ok(())
+}
+
+/// One matrix of the flat weights.
+pub(crate) fn part(shape: Shape, weights: &Tensor, part: Part) -> Result<Tensor> {
+    let range = shape.range(part);
+    weights.narrow(0, range.start, range.len())?.reshape(shape.dims(part))
 }

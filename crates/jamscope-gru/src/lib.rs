@@ -24,6 +24,7 @@ mod fused;
 #[cfg(any(feature = "cuda", test))]
 mod gpu;
 mod gru;
+mod learner;
 mod loss;
 mod recipe;
 mod trainer;

@@ -9,17 +9,23 @@ use crate::fused::floats;
 
 /// The mean cross-entropy of `logits` (steps, batch, classes) over the slots that have a label.
 pub(crate) fn cross_entropy(logits: &Tensor, labels: Vec<u32>) -> Result<Tensor> {
-    let (logits, classes) = (logits.flatten_to(1)?, logits.dim(2)?);
-    let labelled = || labels.iter().filter(|&&label| label != Batch::UNLABELLED);
-    if labels.len() != logits.dim(0)? || labelled().any(|&label| label as usize >= classes) {
-        bail!("the labels do not fit logits of {:?}", logits.dims());
-    }
-    let weight = 1.0 / labelled().count().max(1) as f32;
+    let logits = logits.flatten_to(1)?;
+    let (slots, classes) = logits.dims2()?;
+    let weight = slot_weight(&labels, slots, classes)?;
     if logits.device().is_cpu() {
         logits.apply_op1(CrossEntropy { labels, weight, gradient: OnceLock::new() })
     } else {
         composed(&logits, &labels, weight)
     }
+}
+
+/// What each labelled slot counts for in the mean, after checking that the labels fit.
+pub(crate) fn slot_weight(labels: &[u32], slots: usize, classes: usize) -> Result<f32> {
+    let labelled = || labels.iter().filter(|&&label| label != Batch::UNLABELLED);
+    if labels.len() != slots || labelled().any(|&label| label as usize >= classes) {
+        bail!("the labels do not fit {slots} slots of {classes} classes");
+    }
+    Ok(1.0 / labelled().count().max(1) as f32)
 }
 
 fn composed(logits: &Tensor, labels: &[u32], weight: f32) -> Result<Tensor> {
