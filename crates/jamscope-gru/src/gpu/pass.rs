@@ -7,8 +7,13 @@ use super::launch::Argument::{Int, Null, Read, Write};
 use super::launch::{BLOCK, Launch, Sizes, output, processors};
 use crate::gru::check_inputs;
 
-// These follow the constants of the same names in `kernels/`.
+/// The numbers of hidden units for which `all.cu` compiles the recurrence.
 const WIDTHS: [usize; 3] = [32, 64, 128];
+
+/// The three gates and the head.
+const LAYERS: usize = 4;
+
+// These follow the constants of the same names in `kernels/`.
 const WARP: usize = 32;
 const TILE: usize = 16;
 const TEAM: usize = 4;
@@ -201,55 +206,70 @@ impl Tape {
         if d_logits.dims() != [steps, batch, shape.classes()] {
             bail!("a gradient of {:?} does not fit the logits", d_logits.dims());
         }
-        let device = self.x.device();
-        let width = Tiling::new(shape)?.width();
-        let count = self.sizes.slots().div_ceil(STAGE).min(SHARES);
-        let patches = (shape.inputs() + shape.hidden() + 1).div_ceil(PATCH)
-            * shape.hidden().max(shape.classes()).div_ceil(PATCH);
-
-        // SAFETY: the tape's arrays fit its sizes, and `d_logits` was checked above. Each array
-        // that is written is new, and is filled by one kernel before the next one reads it.
+        // SAFETY: the gradient of the logits has just been checked, and the other is made to fit.
         unsafe {
-            let sums = output(&[self.sizes.slots(), 3 * shape.hidden()], device)?;
-            let recurrence = Launch {
+            let sums = self.sums_gradient(d_logits)?;
+            self.weights_gradient(d_logits, sums)
+        }
+    }
+
+    /// # Safety
+    /// `d_logits` must fit the tape's sizes.
+    unsafe fn sums_gradient(&self, d_logits: &Tensor) -> Result<Tensor> {
+        let Self { sizes, weights, states, gates, .. } = self;
+        let device = weights.device();
+        let width = Tiling::new(sizes.shape)?.width();
+        // SAFETY: the tape's arrays fit its sizes, and the kernel fills the new one.
+        unsafe {
+            let sums = output(&[sizes.slots(), 3 * sizes.shape.hidden()], device)?;
+            let launch = Launch {
                 kernel: &format!("gru_backward_{width}"),
-                blocks: [batch, 1, 1],
+                blocks: [sizes.batch, 1, 1],
                 threads: width * TEAM,
                 shared_bytes: 0,
-                sizes: self.sizes,
+                sizes: *sizes,
                 arguments: &[
-                    Read(&self.weights),
-                    Read(&self.states),
-                    Read(&self.gates),
+                    Read(weights),
+                    Read(states),
+                    Read(gates),
                     Read(d_logits),
                     Write(&sums),
                 ],
             };
-            recurrence.run(device)?;
+            launch.run(device)?;
+            Ok(sums)
+        }
+    }
 
+    /// # Safety
+    /// `d_logits` and `sums` must fit the tape's sizes.
+    unsafe fn weights_gradient(&self, d_logits: &Tensor, sums: Tensor) -> Result<Gradients> {
+        let Self { sizes, x, states, gates, .. } = self;
+        let device = x.device();
+        let shape = sizes.shape;
+        let count = sizes.slots().div_ceil(STAGE).min(SHARES);
+        let patches_down = (shape.inputs() + shape.hidden() + 1).div_ceil(PATCH);
+        let patches_across = shape.hidden().max(shape.classes()).div_ceil(PATCH);
+        // SAFETY: the tape's arrays fit its sizes. The patches cover every layer, so the first
+        // kernel fills `shares`, from which the second fills the other two new arrays.
+        unsafe {
             let shares = output(&[count, shape.parameters()], device)?;
-            let products = Launch {
+            let arguments =
+                [Read(x), Read(states), Read(gates), Read(d_logits), Read(&sums), Write(&shares)];
+            let launch = Launch {
                 kernel: "gru_gradient_shares",
-                blocks: [patches, 4, count],
+                blocks: [patches_down * patches_across, LAYERS, count],
                 threads: BLOCK,
                 shared_bytes: 0,
-                sizes: self.sizes,
-                arguments: &[
-                    Read(&self.x),
-                    Read(&self.states),
-                    Read(&self.gates),
-                    Read(d_logits),
-                    Read(&sums),
-                    Write(&shares),
-                ],
+                sizes: *sizes,
+                arguments: &arguments,
             };
-            products.run(device)?;
+            launch.run(device)?;
 
             let weights = output(&[shape.parameters()], device)?;
             let squares = output(&[shape.parameters().div_ceil(BLOCK)], device)?;
             let arguments = [Int(count as i32), Read(&shares), Write(&weights), Write(&squares)];
-            Launch::for_each(shape.parameters(), "gru_gradient", self.sizes, &arguments)
-                .run(device)?;
+            Launch::for_each(shape.parameters(), "gru_gradient", *sizes, &arguments).run(device)?;
             Ok(Gradients { sums, weights, squares })
         }
     }

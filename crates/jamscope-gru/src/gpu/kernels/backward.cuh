@@ -52,7 +52,7 @@ __device__ inline void backward(
 
     const int hidden = sizes.hidden;
     const int member = threadIdx.x % TEAM;
-    // A place that only pads the width reads the last unit's gates. It has no weights, so gives zero.
+    // A place that only pads the width reads the last unit's gates, but its weights are zero.
     const int place = threadIdx.x / TEAM;
     const bool is_real = place < hidden;
     const int unit = min(place, hidden - 1);

@@ -73,7 +73,7 @@ __device__ inline void forward(
     };
     const auto share_x = [&](int step, const Tile& fetched) {
         if (warp < packing.input_tiles) shared_x[warp].write(split(fetched));
-        _Pragma("unroll 1") for (int k = warp + WARPS; k < packing.input_tiles; k += WARPS) {
+        NO_UNROLL for (int k = warp + WARPS; k < packing.input_tiles; k += WARPS) {
             shared_x[k].write(split(fetch_x(step, k)));
         }
     };
@@ -93,11 +93,12 @@ __device__ inline void forward(
         const bool has_next = step + 1 < sizes.steps;
         const Tile next_x = has_next ? fetch_x(step + 1, warp) : Tile{};
         const auto save = [&](Gate gate, const Tile& tile) {
-            if (gates) sequences.rows(gates + sizes.gate_start(gate), step, hidden).store(unit, tile);
+            if (!gates) return;
+            sequences.rows(gates + sizes.gate_start(gate), step, hidden).store(unit, tile);
         };
 
         Tile r = bias[RESET], z = bias[UPDATE], c = bias[CANDIDATE];
-        _Pragma("unroll 1") for (int k = 0; k < packing.input_tiles; ++k) {
+        NO_UNROLL for (int k = 0; k < packing.input_tiles; ++k) {
             const Split left = shared_x[k].read();
             multiply_add(r, left, packed[packing.input(k, RESET, warp)].read());
             multiply_add(z, left, packed[packing.input(k, UPDATE, warp)].read());
@@ -137,7 +138,7 @@ __device__ inline void forward(
         __syncthreads();
 
         // logits = h'·Wy + by. The last warps take it, since the first ones have x to fetch.
-        _Pragma("unroll 1") for (int tile = WARPS - 1 - warp; tile < packing.class_tiles; tile += WARPS) {
+        NO_UNROLL for (int tile = WARPS - 1 - warp; tile < packing.class_tiles; tile += WARPS) {
             Tile y = load_bias(weights + sizes.head_bias(), sizes.classes, tile * TILE);
             UNROLL for (int k = 0; k < WARPS; ++k) {
                 multiply_add(y, shared_h[k].read(), packed[packing.head(k, tile)].read());

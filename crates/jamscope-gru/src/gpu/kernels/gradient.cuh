@@ -9,7 +9,7 @@
 #include "sum.cuh"
 
 // A block computes a square of PATCH × PATCH weights, and each thread a square of 4 × 4 in it.
-// pass.rs has this constant too.
+// This and STAGE are in pass.rs too.
 constexpr int PATCH = 64;
 static_assert(PATCH * PATCH == BLOCK * 4 * 4);
 
@@ -47,7 +47,7 @@ struct Layer {
     }
 };
 
-// The grid is (patches, the three gates and the head, shares), and `shares` is (shares, parameters).
+// The grid is (patches, the three gates and the head, shares). `shares` has a row for each share.
 extern "C" __global__ void __launch_bounds__(BLOCK) gru_gradient_shares(
     Sizes sizes, const float* x, const float* states, const float* gates, const float* d_logits,
     const float* d_sums, float* shares) {
@@ -59,11 +59,13 @@ extern "C" __global__ void __launch_bounds__(BLOCK) gru_gradient_shares(
     Layer layer;
     if (gate < GATES) {
         const float* state = gate == CANDIDATE ? gates + sizes.gate_start(RESET_STATE) : states;
-        layer = {x, state, d_sums + gate * hidden, sizes.inputs, hidden, hidden, GATES * hidden,
-                 gate * hidden};
+        layer = {.x = x, .state = state, .d_outputs = d_sums + gate * hidden,
+                 .inputs = sizes.inputs, .hidden = hidden, .outputs = hidden,
+                 .stride = GATES * hidden, .first_weight = gate * hidden};
     } else {
-        const float* new_states = states + sizes.slot(1, 0) * hidden;
-        layer = {nullptr, new_states, d_logits, 0, hidden, sizes.classes, sizes.classes, sizes.head()};
+        layer = {.x = nullptr, .state = states + sizes.slot(1, 0) * hidden, .d_outputs = d_logits,
+                 .inputs = 0, .hidden = hidden, .outputs = sizes.classes,
+                 .stride = sizes.classes, .first_weight = sizes.head()};
     }
     const int across = divide_up(layer.outputs, PATCH);
     const int top = blockIdx.x / across * PATCH;

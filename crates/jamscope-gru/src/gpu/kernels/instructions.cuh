@@ -36,13 +36,15 @@ __device__ inline float fast_reciprocal(float x) {
 // share of the matrices, as PTX's `mma.m16n8k16` divides them.
 __device__ inline void mma(float& c0, float& c1, float& c2, float& c3, uint4 a, uint2 b) {
 #if __CUDA_ARCH__ >= 800
-    asm("mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32"
+    asm volatile(
+        "mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32"
         " {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"
         : "+f"(c0), "+f"(c1), "+f"(c2), "+f"(c3)
         : "r"(a.x), "r"(a.y), "r"(a.z), "r"(a.w), "r"(b.x), "r"(b.y));
 #else
     // Turing's instruction is half as deep.
-    asm("mma.sync.aligned.m16n8k8.row.col.f32.f16.f16.f32"
+    asm volatile(
+        "mma.sync.aligned.m16n8k8.row.col.f32.f16.f16.f32"
         " {%0, %1, %2, %3}, {%4, %5}, {%8}, {%0, %1, %2, %3};"
         "mma.sync.aligned.m16n8k8.row.col.f32.f16.f16.f32"
         " {%0, %1, %2, %3}, {%6, %7}, {%9}, {%0, %1, %2, %3};"

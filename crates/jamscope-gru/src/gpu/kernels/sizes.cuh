@@ -10,6 +10,8 @@
 #pragma once
 
 #define UNROLL _Pragma("unroll")
+// For a loop of few turns, whose copies would only cost registers.
+#define NO_UNROLL _Pragma("unroll 1")
 
 // The gates, in the order of the weights' columns. `gates` also keeps r ⊗ h, after them.
 enum Gate { RESET, UPDATE, CANDIDATE, RESET_STATE };
