@@ -15,7 +15,7 @@ const TURING_PTX: &str = include_str!(concat!(env!("OUT_DIR"), "/turing.ptx"));
 const AMPERE_PTX: &str = include_str!(concat!(env!("OUT_DIR"), "/ampere.ptx"));
 
 /// The freed memory that stays with the process. It is a guess that covers the arrays of the
-/// largest passes that we time, and leaves most of a small card to others.
+/// largest passes in the benchmarks, and leaves most of a small card to others.
 const RETAINED_BYTES: u64 = 1 << 30;
 
 /// The first GPU, with one stream that orders the work of all threads.
@@ -28,8 +28,8 @@ pub(crate) fn open() -> Result<Device> {
     Ok(Device::Cuda(gpu))
 }
 
-/// By default the driver hands freed memory back at every wait, and mapping it again takes longer
-/// than a training step.
+/// By default the driver hands freed memory back at every wait, so each training step would have
+/// to map its arrays again.
 fn retain_freed_memory(context: &CudaContext) -> Result<()> {
     if !context.has_async_alloc() {
         return Ok(());

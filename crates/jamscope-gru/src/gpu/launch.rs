@@ -82,7 +82,7 @@ impl<'a> Launch<'a> {
     }
 }
 
-/// An array for a kernel to fill. Clearing it first would cost as much as a short kernel does.
+/// An array for a kernel to fill. Clearing it first would be one more call to the driver.
 ///
 /// # Safety
 /// Every value must be written before it is read.
