@@ -13,8 +13,10 @@ use super::{Cell, Cells};
 const REVISE_EVERY: u64 = 16;
 /// The share of the quiet channels' mean rise that is put down to drift in each slot.
 const DRIFT_RATE: f32 = 0.125;
-/// How much higher a rise must be to count as abrupt on top of a steady signal, which may flutter.
-const FLUTTER_DB: f32 = 6.0;
+/// A band on which this many signals have faded in is one where any channel may hold a faded signal.
+/// The count is halved in about 700 slots.
+const FADING_BAND: f32 = 2.5;
+const FADES_KEPT: f32 = 0.999;
 /// The persistence that a band is taken to have at first, and for how many bursts that counts.
 const PRIOR_PERSISTENCE: f32 = 0.3;
 const PRIOR_BURSTS: f32 = 5.0;
@@ -44,6 +46,8 @@ pub struct Background {
     channels: Vec<Channel>,
     /// How far the whole band has moved since it was first seen, in dB.
     gain: f32,
+    /// The slots in which a signal has lately faded in.
+    fades: f32,
     #[serde(skip)]
     band: Band,
 }
@@ -92,14 +96,15 @@ impl Background {
             Channel::new(floor, spread)
         };
         let channels = readings.into_iter().map(channel).collect();
-        let mut background = Self { channels, gain: 0.0, band: Band::default() };
+        let mut background = Self { channels, gain: 0.0, fades: 0.0, band: Band::default() };
         background.revise();
         background
     }
 
     /// The number of channels, or `None` if this was read from a file and makes no sense.
     pub fn checked_channels(&self) -> Option<usize> {
-        let is_sound = self.gain.is_finite() && self.channels.iter().all(Channel::is_sound);
+        let is_sound =
+            (self.gain + self.fades).is_finite() && self.channels.iter().all(Channel::is_sound);
         Some(self.channels.len()).filter(|len| is_sound && (1..=MAX_CHANNELS).contains(len))
     }
 
@@ -121,9 +126,11 @@ impl Background {
             if !db.is_finite() {
                 cells.measured.set(index, false);
             } else if rise > channel.margin() && cells.measured.contains(index) {
-                let extra = if floor > self.band.noise + STEADY_DB { FLUTTER_DB } else { 0.0 };
+                let is_signal = floor > self.band.noise + STEADY_DB;
                 cells.hot.insert(index);
-                cells.abrupt.set(index, channel.is_abrupt(rise, extra));
+                cells
+                    .abrupt
+                    .set(index, channel.is_abrupt(rise, is_signal, self.fades > FADING_BAND));
                 cells.cells[index] = Cell {
                     level: db,
                     rise,
@@ -179,13 +186,15 @@ impl Background {
     }
 
     fn learn_hot(&mut self, row: &Row, cells: &Cells, claimed: &ChannelSet) {
+        let mut has_faded_in = false;
         for index in cells.hot.iter() {
             if claimed.contains(index) {
                 self.channels[index].pass(cells.cells[index].rise);
             } else {
-                self.channels[index].learn_hot(row.power[index] - self.gain);
+                has_faded_in |= self.channels[index].learn_hot(row.power[index] - self.gain);
             }
         }
+        self.fades = FADES_KEPT * self.fades + f32::from(has_faded_in);
     }
 
     /// Moves with the band and returns true, unless what moved it may be a jammer.

@@ -19,6 +19,8 @@ const MOST_MARGIN: f32 = 11.0;
 /// A rise is abrupt if it is this high in its first slots. Fading is slower than 2 dB in a slot.
 const ABRUPT_DB: f32 = 6.0;
 const ABRUPT_SLOTS: u32 = 3;
+/// How much higher it must be on top of a signal, whose power may change fourfold from slot to slot.
+const FLUTTER_DB: f32 = 6.0;
 /// A level that has held for this long without having risen abruptly is the new floor.
 const SETTLING_SLOTS: u32 = 6;
 /// So is one that has held for this long without anyone claiming it for a jammer.
@@ -59,6 +61,8 @@ pub(super) struct Bursts {
 struct Recent {
     /// How far the last quiet ones lay above the floor.
     quiet_rise: f32,
+    /// The same for the last two that were no jammer's, the newest first.
+    rises: [f32; 2],
     /// How many in a row were hot, and how many far below the floor.
     hot: u32,
     low: u32,
@@ -93,14 +97,16 @@ impl Channel {
         self.now.hot
     }
 
-    /// Whether a hot reading belongs to a rise that was abrupt. A channel whose floor is a signal
-    /// needs `extra` dB more, since signals fade and noise does not.
+    /// Whether a hot reading belongs to a rise that was abrupt. That takes more where the floor
+    /// `is_signal`, since signals flutter and noise does not, and more again on a band that `fades`,
+    /// where it must come within two slots.
     #[inline]
-    pub(super) fn is_abrupt(&mut self, rise: f32, extra: f32) -> bool {
+    pub(super) fn is_abrupt(&mut self, rise: f32, is_signal: bool, fades: bool) -> bool {
+        let extra = FLUTTER_DB * (f32::from(is_signal) + f32::from(fades));
+        let before = self.now.quiet_rise.max(if fades { self.now.rises[1] } else { 0.0 });
         // What a jammer leaves behind may have drifted there while it was hidden.
         let least = (self.margin().max(ABRUPT_DB) + extra).max(self.now.claimed_rise - ABRUPT_DB);
-        self.now.is_abrupt |=
-            self.now.hot < ABRUPT_SLOTS && rise - self.now.quiet_rise.max(0.0) >= least;
+        self.now.is_abrupt |= self.now.hot < ABRUPT_SLOTS && rise - before.max(0.0) >= least;
         self.now.is_abrupt
     }
 
@@ -134,7 +140,9 @@ impl Channel {
         self.now.quiet_rise += 0.25 * (rise - self.now.quiet_rise);
         self.now.low = if rise < -margin { self.now.low + 1 } else { 0 };
         if self.now.low >= SETTLING_SLOTS {
-            self.settle_at(level);
+            // One reading of unaveraged noise may lie far below its mean.
+            let settled = *floor + self.now.quiet_rise;
+            self.settle_at(settled.max(level));
         }
         if self.now.hot > 0 {
             self.bursts.count += 1.0;
@@ -145,17 +153,21 @@ impl Channel {
         self.count(level);
     }
 
-    /// Learns from a hot reading that nobody has claimed.
+    /// Learns from a hot reading that nobody has claimed. It returns true if the reading completes a
+    /// slow rise that is as high as an abrupt one: a signal has faded in.
     #[inline]
-    pub(super) fn learn_hot(&mut self, level: f32) {
+    pub(super) fn learn_hot(&mut self, level: f32) -> bool {
         self.now.hot += 1;
         self.now.low = 0;
         self.burst_level +=
             (level - self.burst_level) / (self.bursts.slots + self.now.hot as f32).min(64.0);
-        if self.now.hot >= if self.now.is_abrupt { UNCLAIMED_SLOTS } else { SETTLING_SLOTS } {
+        let has_crept = !self.now.is_abrupt && self.now.hot >= SETTLING_SLOTS;
+        let has_faded_in = has_crept && self.floor < Some(level - ABRUPT_DB);
+        if has_crept || self.now.hot >= UNCLAIMED_SLOTS {
             self.settle_at(level);
         }
         self.count(level);
+        has_faded_in
     }
 
     /// Passes over a reading that belongs to a jammer. Its run is then no ordinary burst.
@@ -185,6 +197,7 @@ impl Channel {
 
     #[inline]
     fn count(&mut self, level: f32) {
+        self.now.rises = [level - self.floor.unwrap_or(level), self.now.rises[0]];
         self.levels.add(level);
         self.readings += 1.0;
         if self.readings >= COUNT_MEMORY {

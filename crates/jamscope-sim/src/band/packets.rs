@@ -14,7 +14,7 @@ use crate::policy::MAX_SLOTS;
 use crate::{Error, Rng};
 
 /// The shortest mean length in slots. Each packet is drawn, so this bounds the work in a slot.
-const MIN_LENGTH: f64 = 0.001;
+pub(super) const MIN_LENGTH: f64 = 0.001;
 
 /// How a receiver sees packets that begin and end within a slot.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]

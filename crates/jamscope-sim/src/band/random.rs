@@ -13,7 +13,7 @@ use super::gain::Gain;
 use super::hopper::Hopper;
 use super::levels::Levels;
 use super::occupant::Occupant;
-use super::packets::{Packets, View};
+use super::packets::{MIN_LENGTH, Packets, View};
 use super::params::Band;
 use super::sensor::{MIN_PERIOD, Sensor};
 use super::spells::Spells;
@@ -100,6 +100,9 @@ impl Draw {
         let mut occupants = Vec::new();
         occupants.extend((0..carriers).map(|_| Occupant::Carrier(self.carrier())));
         occupants.extend((0..networks).map(|_| Occupant::Packets(self.packets(view))));
+        if self.rng.random_bool(0.2) {
+            occupants.extend((0..3).map(|third| Occupant::Packets(self.wifi(third, view))));
+        }
         occupants.extend((0..sensors).map(|_| Occupant::Sensor(self.sensor())));
         occupants.extend(self.rng.random_bool(0.3).then(|| Occupant::Hopper(self.hopper())));
         occupants
@@ -137,6 +140,17 @@ impl Draw {
             wander_slots: self.scale(100.0..2000.0) as usize,
             heavy,
             heavy_load: (load * self.rng.random_range(2.0..5.0)).min(0.7),
+        }
+    }
+
+    /// One of three networks that lie side by side, and whose packets are much shorter than a slot.
+    fn wifi(&mut self, third: usize, view: View) -> Packets {
+        Packets {
+            first: third * self.channels / 3,
+            width: (self.channels / 4).max(1),
+            length: self.scale(0.005..0.05).max(MIN_LENGTH),
+            heavy: Some(Spells { length: self.rng.random_range(20..150), gap: 600 }),
+            ..self.packets(view)
         }
     }
 

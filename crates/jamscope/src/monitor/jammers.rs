@@ -163,7 +163,8 @@ impl Jammers {
 fn relation(known: &Track, new: &Track) -> Option<Relation> {
     let [old_pattern, new_pattern] = [known, new].map(|track| &track.followed.pattern);
     let apart = known.start.position.abs_diff(new.start.position);
-    if known.followed.is_on() && old_pattern.is_extended_by(new_pattern, apart) {
+    let is_better = !old_pattern.explains() && new_pattern.explains() && new.share_of(known) >= 0.8;
+    if known.followed.is_on() && !is_better && old_pattern.is_extended_by(new_pattern, apart) {
         return Some(Relation::Continues);
     }
     let policies = [known, new].map(|track| track.name().policy);

@@ -13,8 +13,13 @@ const LEAST_PERSISTENCE: f32 = 0.22;
 const MOST_PERSISTENCE: f32 = 0.88;
 /// A run must last this many slots to pass its score on to one that starts as it ends.
 const SHORTEST_HOLD: u32 = 2;
-/// What that costs, since about one burst in three is followed at once by another somewhere.
+/// What that costs, since about one burst in three is followed at once by another somewhere. It
+/// costs twice as much to go on at another level.
 const HANDOVER: f32 = 1.1;
+/// The channels on each side of a hold that show how busy its part of the band is.
+const FLANK: usize = 4;
+/// A channel that is hot in this share of the slots is part of the hold, and not beside it.
+const HELD_SHARE: f32 = 0.85;
 /// The doubt at which a held channel no longer counts as the jammer's: two misses.
 const RELEASED: f32 = -2.0 * MISS;
 /// A jammer's level may sink this far below its recent mean, in dB, and still be the jammer's.
@@ -40,7 +45,7 @@ struct Candidate {
     /// The slot at which it began here.
     arrival: u64,
     streak: u32,
-    /// The least ordinary cell so far. The run teaches the background its own level as it goes, so
+    /// The first cell at the least ordinary level so far. The run teaches the background its own level as it goes, so
     /// later cells at that level are judged as this one was.
     telling: Cell,
 }
@@ -74,12 +79,15 @@ impl HoldSearch {
         let before = left
             .filter(|run| run.streak >= SHORTEST_HOLD)
             .max_by(|a, b| a.score.total_cmp(&b.score));
+        // The more bursts there are, the likelier it is that one starts just as another ends.
+        let rivals = (now.fresh.blocks().count().max(1) as f32).ln();
 
         let mut best: Option<usize> = None;
         for channel in self.visited.iter() {
             let run = &mut self.candidates[channel];
             match now.hot(channel) {
-                _ if now.explained.contains(channel) => run.score = 0.0,
+                // Another jammer that passes over the channel hides it.
+                _ if now.explained.contains(channel) => run.score = (run.score - 0.5).max(0.0),
                 Some(&cell) if run.score <= 0.0 => {
                     let score = -ordinariness(&cell).ln() + f32::EPSILON;
                     *run = Candidate {
@@ -89,20 +97,25 @@ impl HoldSearch {
                         streak: 1,
                         telling: cell,
                     };
-                    if let Some(before) = before.filter(|before| {
-                        before.score - HANDOVER > score && ordinariness(&cell) < 0.5
-                    }) {
-                        run.score = before.score - HANDOVER;
-                        run.start = before.start;
+                    if let Some(before) = before.filter(|_| ordinariness(&cell) < 0.5) {
+                        let is_alike = (cell.level - before.telling.level).abs() <= SAME_LEVEL;
+                        let cost = rivals + if is_alike { HANDOVER } else { 2.0 * HANDOVER };
+                        if before.score - cost > score {
+                            run.score = before.score - cost;
+                            run.start = before.start;
+                        }
                     }
                 }
                 Some(cell) => {
-                    if cell.chance < run.telling.chance {
-                        run.telling = Cell::clone(cell);
+                    let above = cell.rise - run.telling.rise;
+                    let judged = if above.abs() <= SAME_LEVEL { run.telling } else { *cell };
+                    if judged.chance < run.telling.chance {
+                        run.telling = judged;
                     }
-                    let is_alike = (cell.rise - run.telling.rise).abs() <= SAME_LEVEL;
-                    let judged = if is_alike { &run.telling } else { cell };
-                    run.score += lasting(ordinariness(judged), run.telling.persistence);
+                    // Traffic adds to a jammer, so an ordinary cell far below it speaks against it.
+                    let is_below = above < -2.0 * SAME_LEVEL && ordinariness(cell) >= 0.5;
+                    run.score += lasting(ordinariness(&judged), run.telling.persistence);
+                    run.score += if is_below { MISS / 2.0 } else { 0.0 };
                     run.streak += 1;
                 }
                 None => {
@@ -119,7 +132,35 @@ impl HoldSearch {
                 best = Some(channel);
             }
         }
-        best.map(|best| self.confirm(self.candidates[best], history))
+        let best = best?;
+        if !self.stands_out(best, history) {
+            self.candidates[best].score /= 2.0;
+            return None;
+        }
+        Some(self.confirm(self.candidates[best], history))
+    }
+
+    /// Whether a run is still convincing at the rate that the traffic beside it has had meanwhile. A
+    /// network that has just become busy is not yet known to be.
+    fn stands_out(&self, channel: usize, history: &History) -> bool {
+        let run = &self.candidates[channel];
+        let slots = (history.now().stamp.position - run.arrival) as usize + 1;
+        let share = |channel: usize, least: f32| {
+            let open = history.iter().take(slots).filter(|moment| moment.is_open(channel));
+            let is_on =
+                |moment: &&Moment| moment.hot(channel).is_some_and(|cell| cell.level >= least);
+            open.clone().filter(is_on).count() as f32 / open.count().max(1) as f32
+        };
+        let least = run.telling.level - 2.0 * SAME_LEVEL;
+        let busy = |side: &mut dyn Iterator<Item = usize>| {
+            let beyond = side.filter(|&other| share(other, f32::MIN) < HELD_SHARE);
+            beyond.take(FLANK).map(|other| share(other, least)).sum::<f32>() / FLANK as f32
+        };
+        let busiest =
+            busy(&mut (0..channel).rev()).max(busy(&mut (channel + 1..self.candidates.len())));
+        let on = share(channel, f32::MIN);
+        let per_slot = -on * busiest.min(MOST_PERSISTENCE).ln() + (1.0 - on) * MISS;
+        busiest <= LEAST_PERSISTENCE || per_slot * slots as f32 >= self.threshold
     }
 
     /// Gathers the channels that rose with the best one.

@@ -42,7 +42,11 @@ struct Look {
 
 impl Line {
     /// The channels around a centre, each with the share of it that lies within `reach`.
-    fn window(centre: f32, reach: f32, channels: usize) -> impl Iterator<Item = (usize, f32, f32)> {
+    fn window(
+        centre: f32,
+        reach: f32,
+        channels: usize,
+    ) -> impl Iterator<Item = (usize, f32, f32)> + Clone {
         let first = (centre - reach).floor() as isize;
         let last = (centre + reach).ceil() as isize;
         (first..last).map(move |place| {
@@ -77,14 +81,11 @@ impl Line {
     /// Moves on by one slot, or back by one if the step has been reversed, and returns the slot's
     /// log-likelihood ratio.
     fn advance(&mut self, moment: &Moment, is_known: bool) -> f32 {
+        if self.dwells {
+            return self.stride(moment, is_known, &moment.fresh);
+        }
         let next = self.look(moment, self.centre + self.step, is_known);
         let ratio = next.rarity / moment.crowding;
-        let may_dwell = self.dwells && self.still < LONGEST_DWELL && ratio < 1.0;
-        if may_dwell && self.look(moment, self.centre, is_known).covered > 0.5 {
-            self.still += 1;
-            return 0.0;
-        }
-        self.still = 0;
         self.centre += self.step;
         if ratio > 1.0 {
             // The gains of a least-squares line through the last few positions.
@@ -96,6 +97,41 @@ impl Line {
         self.centre = self.centre.rem_euclid(moment.channels() as f32);
         // Under other signals, the block may be there and not show.
         if next.covered > 0.5 { ratio.max(0.8).ln() } else { (ratio + MISS.exp()).ln() }
+    }
+
+    /// As [`Self::advance`], for a sweep that dwells. A slot may catch it between two places, so it
+    /// is sought among the `arrivals` anywhere on the way to the next.
+    fn stride(&mut self, moment: &Moment, is_known: bool, arrivals: &ChannelSet) -> f32 {
+        let reach = (0.7 * self.step.abs()).max(1.0).min(moment.channels() as f32 / 4.0);
+        let middle = self.centre + self.step.signum() * (self.width / 2.0 + reach);
+        let ahead =
+            Self::window(middle, reach, moment.channels()).filter(|&(channel, share, _)| {
+                share >= 0.5 && arrivals.contains(channel) && (is_known || moment.is_open(channel))
+            });
+        let rise = |channel: usize| moment.cells.cells[channel].rise;
+        let is_alike = |channel: usize| (rise(channel) - self.rise).abs() <= 2.0 * SAME_LEVEL;
+        let alike = ahead.clone().filter(|&(channel, ..)| is_alike(channel));
+        let count = alike.clone().count();
+        let place = middle + alike.map(|(.., offset)| offset).sum::<f32>() / count.max(1) as f32;
+
+        let is_there = self.look(moment, self.centre, is_known).covered * self.width >= 0.75;
+        // A block that is wider than its step grows at the front before it leaves a place.
+        let has_grown =
+            count > 0 && self.step.abs() <= self.width + 1.0 && arrivals == &moment.fresh;
+        if is_there && !has_grown && self.still < LONGEST_DWELL {
+            self.still += 1;
+            return f32::EPSILON;
+        }
+        self.still = 0;
+        let moved = if count > 0 { place - self.centre } else { self.step };
+        self.centre = (self.centre + moved).rem_euclid(moment.channels() as f32);
+        if count == 0 {
+            return MISS;
+        }
+        self.hits += 1;
+        self.step += (moved - self.step) / if moved.abs() > self.step.abs() { 2.0 } else { 8.0 };
+        let rarity = ahead.map(|(channel, ..)| moment.rarity(channel)).sum::<f32>() / (2.0 * reach);
+        (rarity / moment.crowding + MISS.exp()).ln()
     }
 
     /// Adds the hot cells of the block, and those of its tail if it is wider than its step.
@@ -172,7 +208,7 @@ impl LineSearch {
             candidate.score += ratio;
             let place = candidate.line.centre as usize % now.channels();
             candidate.rare_hits +=
-                u32::from(ratio > 0.0 && now.hot(place).is_some() && now.rarity(place) >= 100.0);
+                u32::from(ratio > 1.0 && now.hot(place).is_some() && now.rarity(place) >= 100.0);
             candidate.score >= 0.0 && candidate.line.step.abs() > 0.5
         });
         let is_confirmed = |candidate: &Candidate| {
@@ -234,18 +270,16 @@ impl LineSearch {
 }
 
 fn trace_back(line: Line, history: &History) -> Finding<Line> {
-    let mut reversed = Line { step: -line.step, dwells: false, ..line.clone() };
-    Finding::trace_back(line, history, |line, age, own| {
+    let mut reversed = Line { step: -line.step, still: 0, ..line.clone() };
+    Finding::trace_back(line, history, |_, age, own| {
         let moment = &history[age];
-        // Going back, a block that dwells is in place for some slots before the one that it came in.
-        let is_dwelling = line.dwells && age > 0 && {
-            let earlier = reversed.look(moment, reversed.centre + reversed.step, false);
-            earlier.covered > 0.5 && earlier.rarity < moment.crowding
+        let ratio = match age {
+            0 => 0.0,
+            _ if reversed.dwells => reversed.stride(moment, false, &moment.cells.hot),
+            _ => reversed.advance(moment, false),
         };
-        let ratio = if age == 0 || is_dwelling { 0.0 } else { reversed.advance(moment, false) };
-        let centre = reversed.centre + if is_dwelling { reversed.step } else { 0.0 };
         if ratio > MISS / 2.0 {
-            Line { centre, ..line.clone() }.claim(moment, own);
+            Line { step: -reversed.step, ..reversed.clone() }.claim(moment, own);
         }
         ratio
     })

@@ -84,6 +84,7 @@ impl Pattern {
                     [usize::min, usize::max].map(|pick| pick(train.period(), other.period()));
                 long.is_multiple_of(short) && apart <= 4 * long as u64
             }
+            (Self::Scatter(_), Self::Train(train)) => apart <= 2 * train.period() as u64,
             // Two jammers that have no order cannot be told apart.
             (Self::Scatter(_), Self::Scatter(_)) => true,
             _ => false,
@@ -96,6 +97,8 @@ impl Pattern {
             (Self::Hold(hold), Self::Hold(other)) => hold.merge(&other),
             (Self::Train(train), Self::Train(other)) => train.merge(other),
             (Self::Hold(hold), _) if hold.is_barrage() => {}
+            // The train may have only some of its places.
+            (Self::Scatter(_), Self::Train(_)) => {}
             (this, other) => *this = other,
         }
     }

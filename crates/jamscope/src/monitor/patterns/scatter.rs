@@ -18,8 +18,11 @@ const LEAST_USUAL: f32 = 0.2;
 const USUALLY_AS_MANY: f32 = 0.37;
 /// When this many slots have been counted, the counts are halved.
 const MEMORY: f32 = 1024.0;
-/// It must have visited this many eighths of the band, which is more than two Wi-Fi channels cover.
-const LEAST_EIGHTHS: u32 = 5;
+/// It must be spread as if evenly over this many eighths of the band: more than one network covers.
+const LEAST_EIGHTHS: f32 = 3.5;
+/// The variance of the number of its blocks in a slot, over the mean, is at most this. Independent
+/// packets have 1, and a jammer that is hidden in a fifth of its slots has 0.2.
+const MOST_DISPERSION: f32 = 0.4;
 
 /// The level of a jammer that has no known order.
 #[derive(Debug, Clone)]
@@ -85,7 +88,7 @@ impl ScatterSearch {
                 scatter.explain(&history[age], own)
             })
         });
-        let finding = findings.find(|finding| is_spread(finding, history))?;
+        let finding = findings.find(|finding| is_spread(finding, history) && is_even(finding))?;
         self.by_level.iter_mut().for_each(|level| level.score = 0.0);
         self.steady_score = 0.0;
         Some(finding)
@@ -139,11 +142,11 @@ impl ScatterSearch {
 /// Whether the cells are spread over the band, and at one level, as a new network's would not be.
 fn is_spread(finding: &Finding<Scatter>, history: &History) -> bool {
     let channels = history.now().channels();
-    let mut eighths = 0_u8;
+    let mut eighths = [0.0; 8];
     let mut own_cells = 0;
     let mut rare_cells = 0;
     for (own, moment) in finding.past.iter().zip(history.iter()) {
-        own.iter().for_each(|channel| eighths |= 1 << (8 * channel / channels));
+        own.iter().for_each(|channel| eighths[8 * channel / channels] += 1.0);
         own_cells += own.len();
         let is_stronger = |channel: usize| {
             moment.cells.cells[channel].rise > finding.pattern.rise - 3.0 * SAME_LEVEL
@@ -154,5 +157,19 @@ fn is_spread(finding: &Finding<Scatter>, history: &History) -> bool {
             .filter(|&c| moment.is_rare(c) && !moment.claimed.contains(c) && is_stronger(c))
             .count();
     }
-    eighths.count_ones() >= LEAST_EIGHTHS.min(channels as u32) && 10 * own_cells >= 6 * rare_cells
+    let spread = (own_cells as f32).powi(2) / eighths.iter().map(|n: &f32| n * n).sum::<f32>();
+    spread >= LEAST_EIGHTHS.min(0.7 * channels as f32) && 10 * own_cells >= 6 * rare_cells
+}
+
+/// Whether it is in about as many places in each slot, as packets are not.
+fn is_even(finding: &Finding<Scatter>) -> bool {
+    // Traffic and uneven floors leave small gaps in a wide block.
+    let places = |own: &ChannelSet| {
+        let gaps = own.blocks().zip(own.blocks().skip(1)).map(|(low, high)| high.start - low.end);
+        gaps.filter(|&gap| 24 * gap > own.band()).count() + usize::from(!own.is_empty())
+    };
+    let counts = || finding.past.iter().map(|own| places(own) as f32);
+    let slots = finding.past.len() as f32;
+    let mean = counts().sum::<f32>() / slots;
+    counts().map(|count| (count - mean).powi(2)).sum::<f32>() / slots <= MOST_DISPERSION * mean
 }

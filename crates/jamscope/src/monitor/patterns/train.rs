@@ -156,7 +156,10 @@ fn gather(history: &History, period: usize, turns: usize) -> Train {
             // Traffic only ever adds to a pulse, so the lower rises are its own.
             rises.sort_by(f32::total_cmp);
             let rise = *rises.get(rises.len() / 3)?;
-            let ratios = open.map(|moment| pulse(moment, channel, rise, 0.0));
+            let span = history.iter().take(turns * period);
+            let alike = span.filter(|moment| pulse(moment, channel, rise, 0.5) > 0.0).count();
+            let usual = alike.saturating_sub(turns) as f32 / (turns * period) as f32;
+            let ratios = open.map(|moment| pulse(moment, channel, rise, usual.min(0.3)));
             let is_regular = ratios.clone().sum::<f32>() >= REGULAR * turns as f32
                 && 5 * ratios.filter(|&ratio| ratio < 0.0).count() <= turns;
             is_regular.then_some(Pulse { channel, rise })
