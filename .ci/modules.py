@@ -38,7 +38,7 @@ def imports(source: Path) -> set[tuple[Module, Module]]:
             for word in words:
                 candidates = homes.get(word, [])
                 # Where several files define one name, the path or else the folder tells which.
-                named = [home for home in candidates if home[-1] in words]
+                named = [home for home in candidates if set(home) & set(words)]
                 near = [home for home in candidates if home[:-1] == module[:-1]]
                 pairs |= {(module, home) for home in named or near or candidates if home != module}
     return pairs

@@ -239,6 +239,9 @@ impl Background {
 
     fn revise(&mut self) {
         self.band.noise = occupants::noise_level(&self.channels).unwrap_or(0.0);
+        for channel in &mut self.channels {
+            channel.has_held_signal |= channel.floor > Some(self.band.noise + STEADY_DB);
+        }
         // Neighbouring channels see the same bursts, so a channel counts for a few at the most.
         let mut bursts = PRIOR_BURSTS;
         let mut slots = PRIOR_BURSTS / (1.0 - PRIOR_PERSISTENCE);

@@ -45,6 +45,8 @@ pub(super) struct Channel {
     pub bursts: Bursts,
     /// The mean level of the hot readings.
     pub burst_level: f32,
+    /// Whether its floor has ever been a signal. One that has faded out may fade in again.
+    pub has_held_signal: bool,
     #[serde(skip)]
     now: Recent,
 }
@@ -102,6 +104,7 @@ impl Channel {
     /// where it must come within two slots.
     #[inline]
     pub(super) fn is_abrupt(&mut self, rise: f32, is_signal: bool, fades: bool) -> bool {
+        let is_signal = is_signal || fades && self.has_held_signal;
         let extra = FLUTTER_DB * (f32::from(is_signal) + f32::from(fades));
         let before = self.now.quiet_rise.max(if fades { self.now.rises[1] } else { 0.0 });
         // What a jammer leaves behind may have drifted there while it was hidden.

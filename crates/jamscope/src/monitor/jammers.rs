@@ -181,6 +181,9 @@ fn relation(known: &Track, new: &Track) -> Option<Relation> {
             },
         );
     }
+    if matches!(new_pattern, Pattern::Line(_)) && known.adjoins(new) {
+        return Some(Relation::Continues);
+    }
     let levels = known.footprint.rise.get().zip(new.footprint.rise.get());
     let takes_over = !known.followed.is_certain()
         && new.start.position <= known.end.position + LINGER

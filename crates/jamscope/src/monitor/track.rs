@@ -127,6 +127,18 @@ impl Track {
         shared as f32 / both().map(|(_, theirs)| theirs.len()).sum::<usize>().max(1) as f32
     }
 
+    /// Whether a newer track's cells lay on or beside this one's in most slots, as the front of a slow,
+    /// wide sweep does beside the rest of it.
+    pub(super) fn adjoins(&self, newer: &Self) -> bool {
+        let is_beside = |(ours, theirs): &(&ChannelSet, &ChannelSet)| {
+            let mut near =
+                theirs.iter().flat_map(|channel| channel.saturating_sub(2)..=channel + 2);
+            near.any(|channel| ours.contains(channel))
+        };
+        let both = self.past.iter().zip(&newer.past).filter(|(ours, _)| !ours.is_empty());
+        3 * both.clone().filter(is_beside).count() > 2 * both.count().max(8)
+    }
+
     /// Its cells in the last slots, the newest first.
     pub(super) fn past(&self) -> impl Iterator<Item = &ChannelSet> {
         self.past.iter()
@@ -160,7 +172,8 @@ impl Track {
                 Evidence::Pulses { channels: channels.clone(), period }
             }
             _ => {
-                let tracked = self.tracker.as_ref().and_then(|tracker| tracker.evidence());
+                let sweep = self.followed.pattern.sweep().filter(|_| policy == class::SWEEPING);
+                let tracked = sweep.or_else(|| self.tracker.as_ref()?.evidence());
                 tracked.unwrap_or(Evidence::Occupancy(self.footprint.width() * duty))
             }
         };

@@ -3,6 +3,7 @@
 use jamscope_core::ChannelSet;
 
 use super::finding::{Finding, MISS};
+use crate::Evidence;
 use crate::monitor::history::{Block, History, Moment, SAME_LEVEL};
 
 /// The most lines that are tried at once.
@@ -27,6 +28,16 @@ pub(in crate::monitor) struct Line {
     /// The moves that have been seen, and the slots since the last.
     hits: u32,
     still: usize,
+    travel: Travel,
+}
+
+/// How far a sweep that dwells has been seen to move, and in how long.
+#[derive(Debug, Clone, Copy, Default)]
+struct Travel {
+    channels: f32,
+    slots: f32,
+    /// The slots that it stayed before each move that was seen, in all.
+    stays: f32,
 }
 
 /// What a slot has where a line expects its block.
@@ -122,16 +133,28 @@ impl Line {
             self.still += 1;
             return f32::EPSILON;
         }
-        self.still = 0;
-        let moved = if count > 0 { place - self.centre } else { self.step };
-        self.centre = (self.centre + moved).rem_euclid(moment.channels() as f32);
+        let stay = std::mem::take(&mut self.still) + 1;
+        self.travel.slots += stay as f32;
         if count == 0 {
-            return MISS;
+            // Traffic may have led it ahead of the sweep. Otherwise it goes on at its mean speed.
+            let is_behind =
+                is_known && self.look(moment, self.centre - self.step, is_known).covered > 0.5;
+            let speed = (self.travel.channels / self.travel.slots).abs().copysign(self.step);
+            self.shift(if is_behind { -self.step } else { speed }, moment);
+            return if is_behind { MISS / 3.0 } else { MISS };
         }
+        let moved = place - self.centre;
+        self.shift(moved, moment);
+        self.travel.stays += stay as f32;
         self.hits += 1;
         self.step += (moved - self.step) / if moved.abs() > self.step.abs() { 2.0 } else { 8.0 };
         let rarity = ahead.map(|(channel, ..)| moment.rarity(channel)).sum::<f32>() / (2.0 * reach);
         (rarity / moment.crowding + MISS.exp()).ln()
+    }
+
+    fn shift(&mut self, channels: f32, moment: &Moment) {
+        self.centre = (self.centre + channels).rem_euclid(moment.channels() as f32);
+        self.travel.channels += channels;
     }
 
     /// Adds the hot cells of the block, and those of its tail if it is wider than its step.
@@ -168,6 +191,17 @@ impl Line {
             self.claim(history.now(), own);
         }
         ratio
+    }
+
+    /// How it moves, if it dwells. Its own slots tell that better than a tracker of even steps can.
+    pub(in crate::monitor) fn strides(&self) -> Option<Evidence> {
+        let Travel { channels, slots, stays } = self.travel;
+        let dwell = (stays / self.hits as f32).round().max(1.0);
+        self.dwells.then(|| Evidence::Sweep {
+            width: self.width.round() as usize,
+            steps: vec![channels / slots * dwell],
+            dwell: dwell as u64,
+        })
     }
 
     /// Whether two lines move as fast, either way, as one sweep does after a gap or a bounce.
@@ -261,6 +295,7 @@ impl LineSearch {
                         dwells: age > 1,
                         hits: 1,
                         still: 0,
+                        travel: Travel { channels: step, slots: age as f32, stays: age as f32 },
                     };
                     self.candidates.push(Candidate { line, score: 0.0, rare_hits: 0 });
                 }

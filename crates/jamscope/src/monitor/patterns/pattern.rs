@@ -7,6 +7,7 @@ use super::line::Line;
 use super::reaction::Reaction;
 use super::scatter::Scatter;
 use super::train::Train;
+use crate::Evidence;
 use crate::monitor::history::History;
 
 /// How a jammer's cells are told from the rest.
@@ -41,6 +42,11 @@ impl Pattern {
     /// The slots after which it repeats, if that is how it was found.
     pub(in crate::monitor) fn period(&self) -> Option<usize> {
         if let Self::Train(train) = self { Some(train.period()) } else { None }
+    }
+
+    /// Evidence for a sweep, if the pattern has better than the policy's tracker.
+    pub(in crate::monitor) fn sweep(&self) -> Option<Evidence> {
+        if let Self::Line(line) = self { line.strides() } else { None }
     }
 
     /// Whether a jammer with this policy would make the pattern.

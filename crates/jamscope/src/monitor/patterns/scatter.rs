@@ -22,7 +22,7 @@ const MEMORY: f32 = 1024.0;
 const LEAST_EIGHTHS: f32 = 3.5;
 /// The variance of the number of its blocks in a slot, over the mean, is at most this. Independent
 /// packets have 1, and a jammer that is hidden in a fifth of its slots has 0.2.
-const MOST_DISPERSION: f32 = 0.4;
+const MOST_DISPERSION: f32 = 0.5;
 
 /// The level of a jammer that has no known order.
 #[derive(Debug, Clone)]
