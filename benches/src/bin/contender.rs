@@ -53,7 +53,9 @@ fn main() -> Result<()> {
     let Args { work, hidden, size, slots, folder, precision, device } = Args::parse();
     let model = model(Encoding::Paper, hidden, Memory::Window(size.min(4096)));
     let model = model.with_precision(precision);
-    let (network, words, mut p) = (model.network(), bits(slots), vec![0.0; 5 * slots]);
+    let network = model.network();
+    let words = bits(slots);
+    let mut p = vec![0.0; 5 * slots];
     let inputs = Inputs::Bits(&words);
     // The first run, from zero states, is the one that the peers must agree with.
     let mut per_verdict = |run: &mut dyn FnMut(&mut [f32])| {
@@ -160,7 +162,8 @@ fn check_against_cpu(
     if backend == Backend::Cpu {
         return Ok(());
     }
-    let (found, expected) = (compute(backend)?, compute(Backend::Cpu)?);
+    let found = compute(backend)?;
+    let expected = compute(Backend::Cpu)?;
     ensure!(found.len() == expected.len(), "{backend} gave {} values", found.len());
     // In this order NaN is the largest, so it fails the check.
     let errors = found.iter().zip(expected).map(|(found, expected)| (found - expected).abs());
@@ -172,7 +175,8 @@ fn check_against_cpu(
 
 /// The fastest call in a quarter of a second, in nanoseconds. The peers are timed the same way.
 fn least_time(mut work: impl FnMut() -> Result<()>) -> Result<f64> {
-    let (start, mut least) = (Instant::now(), Duration::MAX);
+    let start = Instant::now();
+    let mut least = Duration::MAX;
     while start.elapsed() < Duration::from_millis(250) {
         let call = Instant::now();
         work()?;

@@ -5,7 +5,8 @@ use jamscope::data::Batch;
 use jamscope::kernel::{Shape, Weights};
 use jamscope::sim::Seed;
 
-use crate::learner::{GraphLearner, Learner};
+use crate::graph_learner::GraphLearner;
+use crate::learner::Learner;
 use crate::{Backend, Error, Form, Gru, Recipe};
 
 /// How far training has come.

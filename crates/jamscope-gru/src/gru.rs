@@ -1,34 +1,12 @@
 //! The network as a candle module.
 
-use candle_core::{Device, Module, Result, Tensor, bail};
-use jamscope::kernel::{Part, Shape, Weights};
+use candle_core::{Module, Result, Tensor, bail};
+use jamscope::kernel::{Shape, Weights};
 use jamscope::sim::Rng;
 use rand_distr::{Distribution, Uniform};
 
-use crate::{Backend, Error, composed, fused};
-
-/// How the cell is computed. Both forms give the same function and the same gradients.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Form {
-    /// From tensor operations, step by step. It is the readable reference, and runs on any device.
-    Composed,
-    /// As one custom operation over the whole sequence, where the device has one that fits.
-    Fused,
-}
-
-impl Form {
-    /// This form if the device has it for such a network, and otherwise the composed one.
-    #[cfg_attr(not(feature = "cuda"), expect(unused_variables, reason = "the CPU takes any shape"))]
-    pub(crate) fn or_composed(self, shape: Shape, device: &Device) -> Self {
-        match device {
-            Device::Cpu => self,
-            #[cfg(feature = "cuda")]
-            Device::Cuda(_) if crate::gpu::fits(shape) => self,
-            _ => Self::Composed,
-        }
-    }
-}
+use crate::tensors::{check_inputs, part};
+use crate::{Backend, Error, Form, composed, fused};
 
 /// The paper's GRU, whose reset gate acts before the recurrent product, and its linear head.
 ///
@@ -120,22 +98,4 @@ impl Module for Gru {
     fn forward(&self, inputs: &Tensor) -> Result<Tensor> {
         Ok(self.run(inputs, None)?.0)
     }
-}
-
-/// Checks that a pass has at least one slot, and that its tensors fit the network and each other.
-pub(crate) fn check_inputs(shape: Shape, inputs: &Tensor, state: Option<&Tensor>) -> Result<()> {
-    let (steps, batch, features) = inputs.dims3()?;
-    if steps * batch == 0 || features != shape.inputs() {
-        bail!("inputs {:?} do not fit {shape:?}", inputs.dims());
-    }
-    if let Some(state) = state.filter(|state| state.dims() != [batch, shape.hidden()]) {
-        bail!("a state {:?} does not fit {batch} sequences of {shape:?}", state.dims());
-    }
-    Ok(())
-}
-
-/// One matrix of the flat weights.
-pub(crate) fn part(shape: Shape, weights: &Tensor, part: Part) -> Result<Tensor> {
-    let range = shape.range(part);
-    weights.narrow(0, range.start, range.len())?.reshape(shape.dims(part))
 }

@@ -23,13 +23,16 @@ mod control;
 mod error;
 mod excerpts;
 mod fit;
+mod form;
 mod fused;
 #[cfg(any(feature = "cuda", test))]
 mod gpu;
+mod graph_learner;
 mod gru;
 mod learner;
 mod loss;
 mod recipe;
+mod tensors;
 mod trainer;
 pub mod world;
 
@@ -39,6 +42,7 @@ pub use candle_core;
 pub use control::ProgressControl;
 pub use error::Error;
 pub use fit::{Fit, Progress};
-pub use gru::{Form, Gru};
+pub use form::Form;
+pub use gru::Gru;
 pub use recipe::Recipe;
 pub use trainer::Trainer;

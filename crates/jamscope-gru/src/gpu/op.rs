@@ -75,7 +75,8 @@ impl CustomOp2 for Recorded {
     ) -> Result<(Option<Tensor>, Option<Tensor>)> {
         let gradients = self.tape.backward(&d_logits.contiguous()?)?;
         let d_x = x.track_op().then(|| {
-            let w_x = crate::gru::part(self.tape.sizes().shape, &weights.detach(), Part::Input)?;
+            let w_x =
+                crate::tensors::part(self.tape.sizes().shape, &weights.detach(), Part::Input)?;
             gradients.sums.matmul(&w_x.t()?)?.reshape(x.shape())
         });
         Ok((d_x.transpose()?, Some(gradients.weights)))

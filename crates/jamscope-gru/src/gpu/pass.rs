@@ -5,7 +5,7 @@ use jamscope::kernel::Shape;
 
 use super::launch::Argument::{Int, Null, Read, Write};
 use super::launch::{BLOCK, Launch, Sizes, output, processors};
-use crate::gru::check_inputs;
+use crate::tensors::check_inputs;
 
 /// The numbers of hidden units for which `all.cu` compiles the recurrence.
 const WIDTHS: [usize; 3] = [32, 64, 128];

@@ -9,7 +9,8 @@ use jamscope::sim::Seed;
 
 use super::learner::FusedLearner;
 use super::{op, pass};
-use crate::learner::{GraphLearner, Learner};
+use crate::graph_learner::GraphLearner;
+use crate::learner::Learner;
 use crate::{Form, Gru, Recipe};
 
 #[test]
