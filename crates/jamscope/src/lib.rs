@@ -76,9 +76,9 @@ pub mod data {
     pub use jamscope_core::Row;
     pub use jamscope_data::*;
 
-    #[cfg(feature = "files")]
-    pub use crate::reader::Options;
     pub use crate::reader::{Header, Reader};
+    #[cfg(feature = "files")]
+    pub use crate::reader::{Moment, Options};
 }
 
 pub use episodes::{Episode, Episodes};

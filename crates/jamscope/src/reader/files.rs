@@ -9,7 +9,9 @@ use jamscope_core::FrameSource;
 use jamscope_io::{FileOptions, FileSource, Kind, read_schedule};
 use jamscope_sense::Settings;
 
+use super::Moment;
 use super::rows::{Reader, check_applies};
+use super::selection::Selection;
 use crate::Error;
 
 /// How to read a file. By default everything is found from its content.
@@ -28,10 +30,14 @@ pub struct Options {
     pub threshold: Option<f32>,
     /// A CSV of the network's own transmissions, to go with a power table or a sweep log.
     pub schedule: Option<PathBuf>,
-    /// The part of a sweep log to read, in Hz.
+    /// The part of a sweep log, or of a power table of frequencies, to read, in Hz.
     pub band: Option<Range<f64>>,
-    /// The width in Hz of the channels into which a sweep log's bins are merged.
+    /// The width in Hz of the channels into which the bins or columns of such a file are merged.
     pub channel_width: Option<f64>,
+    /// The first slot to read. Nothing is learned from those before it.
+    pub from: Option<Moment>,
+    /// The last slot to read. The file is read no further.
+    pub to: Option<Moment>,
 }
 
 impl Options {
@@ -86,6 +92,10 @@ impl<'a> Reader<'a> {
         let settings = options.for_sensing(&source)?;
         let mut reader = Self::from_source(source, settings)?;
         reader.schedule_path.clone_from(&options.schedule);
+        if options.from.is_some() || options.to.is_some() {
+            let selection = Selection::new(options.from.clone(), options.to.clone());
+            reader.frames.filter = Some(Box::new(selection));
+        }
         Ok(reader)
     }
 }

@@ -9,11 +9,12 @@ use jamscope_data::Trace;
 use jamscope_sense::{Error as SenseError, Levels, Mismatch, Sensor, Settings};
 
 use super::Header;
+use super::frames::Frames;
 use crate::Error;
 
 /// Streams a recording as rows, in constant memory. Powers go through a [`Sensor`] on the way.
 pub struct Reader<'a> {
-    source: Box<dyn FrameSource + Send + 'a>,
+    pub(super) frames: Frames<'a>,
     header: Header,
     stage: Stage,
     started: bool,
@@ -56,8 +57,8 @@ impl<'a> Reader<'a> {
         } else {
             Stage::Bits(Box::new(Row::new(channels)))
         };
-        let source = Box::new(source);
-        Ok(Self { source, header, stage, started: false, path: None, schedule_path: None })
+        let frames = Frames { source: Box::new(source), filter: None };
+        Ok(Self { frames, header, stage, started: false, path: None, schedule_path: None })
     }
 
     /// What holds for the whole recording.
@@ -67,7 +68,7 @@ impl<'a> Reader<'a> {
 
     /// The source, which says what kind it is, whether it is live, and how many lines it skipped.
     pub fn source(&self) -> &dyn FrameSource {
-        &*self.source
+        &*self.frames.source
     }
 
     /// The noise floor and the threshold in use, if the recording holds powers.
@@ -82,10 +83,12 @@ impl<'a> Reader<'a> {
     /// fails, all the slots before that are returned first.
     #[inline]
     pub fn next_row(&mut self) -> Result<Option<&Row>, Error> {
-        let source = &mut *self.source;
         let advanced = match &mut self.stage {
-            Stage::Bits(row) => copy_next(source, row),
-            Stage::Powers(sensing) => sensing.advance(source),
+            Stage::Bits(row) => {
+                let copied = self.frames.with_next(|frame| copy_bits(frame, row));
+                copied.and_then(Option::transpose).map(|copied| copied.is_some())
+            }
+            Stage::Powers(sensing) => sensing.advance(&mut self.frames),
         };
         match advanced {
             Ok(true) => {
@@ -93,7 +96,7 @@ impl<'a> Reader<'a> {
                 Ok(self.last_row())
             }
             Ok(false) if self.started => Ok(None),
-            Ok(false) => Err(self.locate(jamscope_data::Error::Empty.into())),
+            Ok(false) => Err(self.locate(self.frames.why_empty())),
             Err(error) => Err(self.locate(error)),
         }
     }
@@ -152,16 +155,15 @@ pub(super) fn check_applies(
     Ok(())
 }
 
-/// Overwrites `row` with the next frame of bits, unless there is none.
-fn copy_next(source: &mut dyn FrameSource, row: &mut Row) -> Result<bool, Error> {
-    let Some(frame) = source.next_frame().map_err(Error::from_source)? else { return Ok(false) };
+/// Overwrites `row` with a frame of bits.
+fn copy_bits(frame: &Frame, row: &mut Row) -> Result<(), Error> {
     let Readings::Bits(slot) = frame.readings else {
-        return Err(about(&frame, Error::OtherContent));
+        return Err(about(frame, Error::OtherContent));
     };
-    slot.check(row.slot.channels()).map_err(|error| about(&frame, error.into()))?;
-    row.copy_labels_from(&frame);
+    slot.check(row.slot.channels()).map_err(|error| about(frame, error.into()))?;
+    row.copy_labels_from(frame);
     row.slot.clone_from(slot);
-    Ok(true)
+    Ok(())
 }
 
 #[cold]
@@ -171,30 +173,40 @@ fn about(frame: &Frame, error: Error) -> Error {
 
 impl Sensing {
     /// Moves on to the next row, unless there is none.
-    fn advance(&mut self, source: &mut dyn FrameSource) -> Result<bool, Error> {
+    fn advance(&mut self, frames: &mut Frames) -> Result<bool, Error> {
         while self.pending.next().is_none() {
             if let Some(ending) = self.ending.take() {
                 return ending.map(|()| false);
             }
-            let decided = match source.next_frame() {
-                Ok(Some(frame)) => self.sensor.push_frame(&frame).map_err(|error| match error {
-                    // These two are about the whole warm-up, and not about the frame that ended it.
-                    SenseError::NotDecibels | SenseError::Schedule(_) => error.into(),
-                    _ => about(&frame, error.into()),
-                })?,
+            let decided = match frames.with_next(|frame| self.push(frame)) {
+                Ok(Some(decided)) => decided?,
+                // A schedule may well reach beyond a part of the recording, which `finish` refuses.
+                Ok(None) if frames.filter.is_some() => {
+                    self.ending = Some(Ok(()));
+                    self.sensor.flush()?.len()
+                }
                 Ok(None) => {
                     self.ending = Some(Ok(()));
-                    self.sensor.finish()?
+                    self.sensor.finish()?.len()
                 }
                 Err(error) => {
-                    self.ending = Some(Err(Error::from_source(error)));
+                    self.ending = Some(Err(error));
                     // If the few slots so far make no sense, the source's error is the one to give.
-                    self.sensor.flush().unwrap_or_default()
+                    self.sensor.flush().unwrap_or_default().len()
                 }
             };
-            self.pending = 0..decided.len();
+            self.pending = 0..decided;
         }
         Ok(true)
+    }
+
+    /// Gives the sensor a frame, and returns how many rows it has then decided.
+    fn push(&mut self, frame: &Frame) -> Result<usize, Error> {
+        self.sensor.push_frame(frame).map(<[Row]>::len).map_err(|error| match error {
+            // These two are about the whole warm-up, and not about the frame that ended it.
+            SenseError::NotDecibels | SenseError::Schedule(_) => error.into(),
+            _ => about(frame, error.into()),
+        })
     }
 }
 
