@@ -1,20 +1,29 @@
+//! `jamscope advise`.
+
 use std::io::{Write, stdout};
 
-use anyhow::{Context, Result};
-use jamscope::data::{Header, Reader};
+use anyhow::Result;
+use jamscope::data::Reader;
 use jamscope::defence::{Advice, Advisor, Defender, Request};
 use jamscope::io::escape_formula;
-use jamscope::{ChannelPlan, ChannelSet, Model};
+use jamscope::monitor::{Event, Step};
+use jamscope::{ChannelPlan, ChannelSet, Model, Note, Verdict};
+use jamscope_eval::Findings;
+use jamscope_eval::wording::harmless;
 use serde::Serialize;
 
-use crate::args::{Input, Network, Seeded};
-use crate::output::{PerSlot, Rows, listed};
+use crate::args::Seeded;
+use crate::input::select;
+use crate::output::Rows;
+use crate::watch::{Flags, Printer, Watch};
+
+const CSV_HEADER: [&str; 7] = ["slot", "policy", "use", "avoid", "decoys", "map", "reason"];
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// Advice after the last slot, or after each
     #[arg(long, value_enum, default_value = "summary")]
-    format: PerSlot,
+    format: Format,
     /// Channels that the network needs in a slot
     #[arg(long, value_name = "N", default_value_t = 1)]
     users: usize,
@@ -30,67 +39,118 @@ pub(crate) struct Args {
     #[command(flatten)]
     seed: Seeded,
     #[command(flatten)]
-    network: Network,
-    #[command(flatten)]
-    input: Input,
+    watch: Flags,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Format {
+    Summary,
+    Csv,
+    Jsonl,
 }
 
 impl Args {
     pub(crate) fn run(self) -> Result<()> {
-        let model = self.network.load()?;
-        self.input.read(|reader| self.advise(&model, reader))
+        self.watch.check(&[])?;
+        let watch = Watch::new(&self.watch)?;
+        self.watch.input.read(|reader| {
+            let header = reader.header();
+            watch.model().check_input(header.plan.channels(), header.has_users)?;
+            let mut printer = AdvicePrinter {
+                advisor: self.advisor(watch.model(), &header.plan)?,
+                plan: header.plan.clone(),
+                format: self.format,
+                rows: Rows::new(reader.source().is_live()),
+                slot: 0,
+                has_readings: false,
+            };
+            watch.run(reader, &mut printer, |_, _| Ok(()))
+        })
     }
 
-    fn advise(&self, model: &Model, reader: &mut Reader) -> Result<()> {
-        let header = reader.header().clone();
-        let channels = header.plan.channels();
-        model.check_input(channels, header.has_users)?;
-        let request = Request::new(channels, self.users)
-            .with_allowed(self.allowed(&header.plan)?)
-            .with_decoys(self.decoys);
+    fn advisor(&self, model: &Model, plan: &ChannelPlan) -> Result<Advisor> {
+        let mut request = Request::new(plan.channels(), self.users).with_decoys(self.decoys);
+        if let Some(allowed) = select(plan, "--allow", &self.allow)? {
+            request.allowed = allowed;
+        }
+        if let Some(ignored) = self.watch.ignored(plan)? {
+            request.allowed -= &ignored;
+        }
         let defender = Defender::new(model, request, self.seed.root())?;
-        let mut advisor = Advisor::with_defender(defender, self.min_channels)?;
+        Ok(Advisor::with_defender(defender, self.min_channels)?)
+    }
+}
 
-        let labelled = |set: &ChannelSet| -> Vec<_> {
-            set.iter().map(|channel| header.labels[channel].as_str()).collect()
-        };
-        let mut rows = Rows::new(reader.source().is_live());
-        let mut columns = Some(["slot", "policy", "use", "avoid", "decoys", "map", "reason"]);
-        let mut slot = 0;
-        while let Some(row) = reader.next_row()? {
-            slot = row.index;
-            if let Err(error) = model.encoding().check(&row.slot, channels, slot) {
-                return Err(reader.blame(error).into());
+struct AdvicePrinter {
+    advisor: Advisor,
+    plan: ChannelPlan,
+    format: Format,
+    rows: Rows,
+    slot: u64,
+    /// Whether the receiver is working. A few lost slots do not change that.
+    has_readings: bool,
+}
+
+impl Printer for AdvicePrinter {
+    fn slot(&mut self, step: &Step) -> Result<()> {
+        let is_death =
+            |event: &Event| matches!(event, Event::Note(Note::NoReadings { last: None, .. }));
+        self.has_readings |= !step.row.slot.observed.is_empty();
+        self.has_readings &= !step.events.iter().any(is_death);
+        self.slot = step.row.index;
+        self.advisor.follow(step);
+
+        let labels = self.plan.labels();
+        let labelled =
+            |set: &ChannelSet| -> Vec<_> { set.iter().map(|c| labels[c].as_str()).collect() };
+        match self.format {
+            Format::Summary => Ok(()),
+            Format::Jsonl => {
+                let line = Line::new(self.slot, self.advice(), labelled);
+                self.rows.json(&TimedLine { line, time: &step.row.time })
             }
-            advisor.observe(&row.slot)?;
-            match self.format {
-                PerSlot::Summary => {}
-                PerSlot::Jsonl => rows.json(&Line::new(slot, advisor.advice(), labelled))?,
-                PerSlot::Csv => {
-                    columns.take().map(|columns| rows.csv(columns)).transpose()?;
-                    let cell = |set: &_| escape_formula(&labelled(set).join(" ")).into_owned();
-                    let line = Line::new(slot, advisor.advice(), cell);
-                    rows.csv(Line { policy: escape_formula(&line.policy).into_owned(), ..line })?;
-                }
+            Format::Csv => {
+                let cell = |set: &_| escape_formula(&labelled(set).join(" ")).into_owned();
+                let mut line = Line::new(self.slot, self.advice(), cell);
+                line.policy = escape_formula(&line.policy).into_owned();
+                self.rows.csv_of_slot(step.row, CSV_HEADER, line)
             }
         }
-        if self.format == PerSlot::Summary {
-            summary(slot, &advisor, &header)?;
-        }
-        rows.flush()
     }
 
-    /// The channels that `--allow` names, or all of them.
-    fn allowed(&self, plan: &ChannelPlan) -> Result<ChannelSet> {
-        if self.allow.is_empty() {
-            return Ok(ChannelSet::full(plan.channels()));
+    fn finish(&mut self, _: &Findings, _: &Reader) -> Result<()> {
+        if self.format == Format::Summary { self.print_summary() } else { self.rows.flush() }
+    }
+}
+
+impl AdvicePrinter {
+    fn advice(&self) -> Advice {
+        let mut advice = self.advisor.advice();
+        if !self.has_readings {
+            for set in
+                [&mut advice.channels, &mut advice.avoid, &mut advice.decoys, &mut advice.map]
+            {
+                set.clear();
+            }
+            advice.policy = Verdict::UNKNOWN.into();
+            advice.reason = "there is no usable reading, so no channel can be advised".into();
         }
-        let mut allowed = ChannelSet::empty(plan.channels());
-        for item in &self.allow {
-            allowed |=
-                &plan.select(item).with_context(|| format!("--allow names {}", item.trim()))?;
+        advice
+    }
+
+    fn print_summary(&self) -> Result<()> {
+        let Advice { policy, channels, avoid, decoys, map, reason, .. } = self.advice();
+        let mut out = stdout().lock();
+        writeln!(out, "After slot {} the verdict is {}: {reason}.", self.slot, harmless(&policy))?;
+        if !self.has_readings {
+            return Ok(());
         }
-        Ok(allowed)
+        let list = |set| harmless(&self.plan.list(set));
+        writeln!(out, "\nuse next: {}\navoid next: {}", list(&channels), list(&avoid))?;
+        if !decoys.is_empty() {
+            writeln!(out, "decoys: {}", list(&decoys))?;
+        }
+        Ok(writeln!(out, "\nchannel map: {}\n{}", list(&map), self.advisor.map_effect())?)
     }
 }
 
@@ -115,19 +175,10 @@ impl<List> Line<List> {
     }
 }
 
-fn summary(slot: u64, advisor: &Advisor, header: &Header) -> Result<()> {
-    let Advice { policy, channels, avoid, decoys, map, reason, .. } = advisor.advice();
-    let unit = if header.plan.frequencies().is_some() { " (MHz)" } else { "" };
-    let list = |set| listed(set, &header.labels);
-    let mut out = stdout().lock();
-    writeln!(out, "After slot {slot} the verdict is {policy}: {reason}.\n")?;
-    writeln!(out, "use next{unit}: {}\navoid next{unit}: {}", list(&channels), list(&avoid))?;
-    if !decoys.is_empty() {
-        writeln!(out, "decoys{unit}: {}", list(&decoys))?;
-    }
-    writeln!(out, "\nchannel map{unit}: {}\n{}", list(&map), advisor.map_effect())?;
-    if !header.has_users {
-        eprintln!("note: without the network's own channels, no reaction could be seen");
-    }
-    Ok(())
+#[derive(Serialize)]
+struct TimedLine<'a> {
+    #[serde(flatten)]
+    line: Line<Vec<&'a str>>,
+    #[serde(skip_serializing_if = "str::is_empty")]
+    time: &'a str,
 }

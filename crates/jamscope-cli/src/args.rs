@@ -2,16 +2,13 @@
 
 use std::fs::File;
 use std::io::{Read, read_to_string};
-use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use jamscope::data::{Options, Reader};
-use jamscope::io::Kind;
+use jamscope::Model;
 use jamscope::kernel::Precision;
 use jamscope::sim::policy::Hold;
 use jamscope::sim::{Params, Scenario, Seed};
-use jamscope::{Hertz, Model};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Scenario")]
@@ -133,84 +130,4 @@ impl Network {
 
 pub(crate) fn load(model: Option<&Path>) -> Result<Model> {
     Ok(model.map_or_else(|| Ok(Model::builtin().clone()), Model::load)?)
-}
-
-#[derive(clap::Args)]
-#[command(next_help_heading = "Input")]
-pub(crate) struct Input {
-    /// A trace, paper matrix, power table or sweep log; `-` for standard input
-    #[arg(help_heading = None)]
-    file: PathBuf,
-    /// `trace`, `matrix`, `power` or `sweep` [default: told from the content]
-    #[arg(long = "input-kind")]
-    kind: Option<Kind>,
-    /// The power above which a channel is jammed [default: found from the data]
-    #[arg(long, value_name = "DB", allow_negative_numbers = true, value_parser = finite)]
-    threshold: Option<f32>,
-    /// The network's own transmissions, as CSV: `slot,channel[,delivered]`
-    #[arg(long, value_name = "FILE")]
-    schedule: Option<PathBuf>,
-    /// The part of a sweep log to read, such as 2400M:2480M
-    #[arg(long, value_name = "LOW:HIGH", value_parser = band)]
-    band: Option<Range<f64>>,
-    /// The width to pool a sweep log's bins into, such as 5M [default: enough for 256 channels]
-    #[arg(long, value_name = "HZ")]
-    channel_width: Option<Hertz>,
-}
-
-impl Input {
-    /// Opens the input for `work`. Every error that is about the input then names it.
-    pub(crate) fn read<T>(&self, work: impl FnOnce(&mut Reader) -> Result<T>) -> Result<T> {
-        let mut options = Options::default();
-        options.kind = self.kind;
-        options.threshold = self.threshold;
-        options.schedule.clone_from(&self.schedule);
-        options.band.clone_from(&self.band);
-        options.channel_width = self.channel_width.map(|Hertz(width)| width);
-        let reader = if self.file == Path::new("-") {
-            Reader::new(std::io::stdin(), &options)
-        } else {
-            Reader::open(&self.file, &options)
-        };
-        let mut reader = reader.map_err(|error| error.in_file(self.name()))?;
-        let result = work(&mut reader).map_err(|error| about(self.name(), error));
-        if reader.source().skipped_lines() > 0 {
-            eprintln!(
-                "note: lines skipped for not being whole rows of a sweep: {}",
-                reader.source().skipped_lines()
-            );
-        }
-        result
-    }
-
-    pub(crate) fn name(&self) -> &Path {
-        if self.file == Path::new("-") { Path::new("standard input") } else { &self.file }
-    }
-
-    pub(crate) fn paths(&self) -> impl Iterator<Item = &PathBuf> {
-        [&self.file].into_iter().chain(&self.schedule)
-    }
-}
-
-/// Names the input in an error that does not name a file of its own.
-fn about(input: &Path, error: anyhow::Error) -> anyhow::Error {
-    let of_writing = error.downcast_ref().map(|error: &jamscope::io::Error| &error.place);
-    let place = error.downcast_ref().and_then(jamscope::Error::place).or(of_writing);
-    if place.is_some_and(|place| place.path.is_some()) {
-        error
-    } else {
-        error.context(input.display().to_string())
-    }
-}
-
-fn finite(text: &str) -> Result<f32> {
-    Some(text.parse::<f32>()?).filter(|value| value.is_finite()).context("it must be finite")
-}
-
-fn band(text: &str) -> Result<Range<f64>> {
-    let (low, high) = text.split_once(':').context("expected LOW:HIGH")?;
-    let Hertz(low) = low.parse()?;
-    let Hertz(high) = high.parse()?;
-    ensure!(0.0 <= low && low < high && high.is_finite(), "LOW must be below HIGH");
-    Ok(low..high)
 }

@@ -6,7 +6,9 @@ use jamscope::data::{Encoder, Reader};
 use jamscope::io::{Error, npy, write_whole};
 use jamscope::{ChannelPlan, Model};
 
-use crate::args::{Input, load};
+use crate::args::load;
+use crate::input::Input;
+use crate::notes;
 use crate::output::{Rows, check_output};
 
 #[derive(clap::Args)]
@@ -32,7 +34,13 @@ impl Args {
             return list_features(&model);
         };
         check_output(&output, input.paths().chain(&self.model))?;
-        input.read(|reader| write_features(&model, reader, &output))
+        input.read(|reader| {
+            write_features(&model, reader, &output)?;
+            if let Some(note) = notes::skipped_lines(reader) {
+                notes::print(&note, &reader.header().plan);
+            }
+            Ok(())
+        })
     }
 }
 

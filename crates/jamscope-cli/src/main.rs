@@ -2,20 +2,27 @@
 
 mod advise;
 mod args;
+mod baseline;
 mod defend;
 mod encode;
 mod evaluate;
 mod export;
+mod feed;
+mod input;
+mod interrupt;
+mod notes;
 mod output;
 mod recognize;
 mod simulate;
-mod summary;
 mod train;
+mod watch;
 
-use std::io::ErrorKind;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
+use jamscope_eval::wording::harmless;
+
+use crate::output::is_closed_pipe;
 
 /// Names a jammer's policy, slot by slot, and picks channels that evade it.
 #[derive(Parser)]
@@ -31,11 +38,11 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Write a simulated trace
+    /// Write a simulated trace or sweep log
     Simulate(simulate::Args),
     /// Train a model on a scenario or on labelled traces
     Train(train::Args),
-    /// Name the jammer's policy in a trace, a power table or a sweep log
+    /// Find each jammer and name its policy, in a trace, a power table or a sweep log
     Recognize(recognize::Args),
     /// Score a model on a scenario or on labelled traces
     Evaluate(evaluate::Args),
@@ -51,36 +58,29 @@ enum Command {
 
 fn main() -> ExitCode {
     match run(Cli::parse()) {
-        Err(error) if !is_closed_pipe(&error) => {
-            eprintln!("jamscope: {error:#}");
+        Ok(status) => status,
+        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            let lines: Vec<_> = format!("{error:#}").lines().map(harmless).collect();
+            eprintln!("jamscope: {}", lines.join("\n"));
             ExitCode::FAILURE
         }
-        _ => ExitCode::SUCCESS,
     }
 }
 
-fn run(cli: Cli) -> anyhow::Result<()> {
+fn run(cli: Cli) -> anyhow::Result<ExitCode> {
     if let Some(threads) = cli.threads {
         rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
     }
     match cli.command {
         Command::Simulate(args) => args.run(),
         Command::Train(args) => args.run(),
-        Command::Recognize(args) => args.run(),
+        Command::Recognize(args) => return args.run(),
         Command::Evaluate(args) => args.run(),
         Command::Defend(args) => args.run(),
         Command::Advise(args) => args.run(),
         Command::Encode(args) => args.run(),
         Command::Export(args) => args.run(),
-    }
-}
-
-/// Whether whoever was reading the output has had enough, as `head` does.
-fn is_closed_pipe(error: &anyhow::Error) -> bool {
-    let of_file = match error.downcast_ref().map(|error: &jamscope::io::Error| &*error.cause) {
-        Some(jamscope::io::Cause::Io(error)) => Some(error),
-        _ => None,
-    };
-    let cause = error.downcast_ref::<std::io::Error>().or(of_file);
-    cause.is_some_and(|cause| cause.kind() == ErrorKind::BrokenPipe)
+    }?;
+    Ok(ExitCode::SUCCESS)
 }

@@ -6,16 +6,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
 use indicatif::{ProgressBar, ProgressStyle};
-use jamscope::ChannelSet;
+use jamscope::data::Row;
+use jamscope::io::escape_formula;
 use serde::Serialize;
 
-/// The forms of a result with a row for each slot.
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-pub(crate) enum PerSlot {
-    Summary,
-    Csv,
-    Jsonl,
-}
+/// The width to which text for people is wrapped.
+pub(crate) const COLUMNS: usize = 100;
 
 /// The forms of a result that is one table.
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -29,6 +25,8 @@ pub(crate) struct Rows {
     csv: csv::Writer<StdoutLock<'static>>,
     json: BufWriter<StdoutLock<'static>>,
     live: bool,
+    /// Whether the table of slots has a column of times, once its header has been written.
+    has_times: Option<bool>,
 }
 
 impl Rows {
@@ -38,13 +36,33 @@ impl Rows {
             .has_headers(false)
             .buffer_capacity(1 << 16)
             .from_writer(io::stdout().lock());
-        Self { csv, json: BufWriter::with_capacity(1 << 16, io::stdout().lock()), live }
+        Self {
+            csv,
+            json: BufWriter::with_capacity(1 << 16, io::stdout().lock()),
+            live,
+            has_times: None,
+        }
     }
 
     pub(crate) fn csv(&mut self, row: impl Serialize) -> Result<()> {
         // Unwrapped, so that a closed pipe is known for what it is.
         self.csv.serialize(row).map_err(jamscope::io::Error::from)?;
         if self.live { self.flush() } else { Ok(()) }
+    }
+
+    /// Writes a slot's cells, under `header` if they are the first. If the recording has times,
+    /// they come last, so that every other column has the same place with and without them.
+    pub(crate) fn csv_of_slot(
+        &mut self,
+        row: &Row,
+        header: impl Serialize,
+        cells: impl Serialize,
+    ) -> Result<()> {
+        let has_times = self.has_times.unwrap_or(!row.time.is_empty());
+        if self.has_times.replace(has_times).is_none() {
+            if has_times { self.csv((header, "time")) } else { self.csv(header) }?;
+        }
+        if has_times { self.csv((cells, escape_formula(&row.time))) } else { self.csv(cells) }
     }
 
     pub(crate) fn json(&mut self, row: &impl Serialize) -> Result<()> {
@@ -63,14 +81,14 @@ pub(crate) fn rounded(value: impl Into<f64>) -> f64 {
     (value.into() * 1e6).round() / 1e6
 }
 
-/// Channels under the user's labels, with runs of three or more as `first to last`.
-pub(crate) fn listed(channels: &ChannelSet, labels: &[String]) -> String {
-    let channels: Vec<_> = channels.iter().collect();
-    let runs = channels.chunk_by(|a, b| a + 1 == *b).map(|run| match *run {
-        [first, _, .., last] => format!("{} to {}", labels[first], labels[last]),
-        _ => run.iter().map(|&channel| labels[channel].as_str()).collect::<Vec<_>>().join(", "),
-    });
-    if channels.is_empty() { "none".into() } else { runs.collect::<Vec<_>>().join(", ") }
+/// Whether whoever was reading the output has had enough, as `head` does.
+pub(crate) fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    let of_file = match error.downcast_ref().map(|error: &jamscope::io::Error| &*error.cause) {
+        Some(jamscope::io::Cause::Io(error)) => Some(error),
+        _ => None,
+    };
+    let cause = error.downcast_ref::<io::Error>().or(of_file);
+    cause.is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
 }
 
 /// Refuses, before any work is done, an output that is one of the inputs or has no folder to go in.

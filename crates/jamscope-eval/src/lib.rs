@@ -14,7 +14,7 @@
 //! ```
 //!
 //! Nothing here trains: an experiment that needs a fresh model takes the trainer as an argument.
-//! The `figures` feature, which is on by default, adds charts and pictures.
+//! The `figures` feature, which is on by default, adds charts, pictures and reports.
 
 mod bayes;
 mod confusion;
@@ -32,7 +32,9 @@ pub use bayes::Bayes;
 pub use confusion::Confusion;
 pub use error::Error;
 #[cfg(feature = "figures")]
-pub use figures::{Chart, Line, Picture, Stroke, Waterfall};
+pub use figures::{
+    Chart, Findings, Line, Picture, Report, Setting, Stroke, Total, Waterfall, wording,
+};
 pub use interval::Interval;
 pub use judge::{Judge, score_file, score_trace};
 pub use monte_carlo::monte_carlo;

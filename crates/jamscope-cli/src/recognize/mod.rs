@@ -1,103 +1,92 @@
+//! `jamscope recognize`.
+
+mod events;
+mod slots;
+mod summary;
+
 use std::path::PathBuf;
+use std::process::ExitCode;
 
 use anyhow::Result;
-use jamscope::data::{Reader, Row};
-use jamscope::io::escape_formula;
-use jamscope::{Model, Recognizer, Verdict};
-use jamscope_eval::{Picture, Waterfall};
-use serde::{Serialize, Serializer};
+use jamscope::data::Reader;
+use jamscope::io::write_bytes;
+use jamscope_eval::{Findings, Picture, Report, Waterfall};
 
-use crate::args::{Input, Network};
-use crate::output::{PerSlot, Rows, check_output, rounded};
-use crate::summary::Summary;
+use crate::input::file_name;
+use crate::watch::{Flags, Printer, Watch};
+
+/// The status for `--fail-on-jammer`. A failure is 1, and a wrong command line is 2.
+const JAMMER_FOUND: u8 = 3;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// Episodes and totals, or a row for each slot
+    /// What to print
     #[arg(long, value_enum, default_value = "summary")]
-    format: PerSlot,
-    /// Also draw the recording and its verdicts, as .png or .svg
+    format: Format,
+    /// Also draw the recording, its jammers and its verdicts, as .png or .svg
     #[arg(long, value_name = "FILE")]
     plot: Option<PathBuf>,
+    /// Also write one page with the picture, the jammers, the notes and the settings
+    #[arg(long, value_name = "FILE.html")]
+    report: Option<PathBuf>,
+    /// Exit with status 3 if any jammer was reported
+    #[arg(long)]
+    fail_on_jammer: bool,
     #[command(flatten)]
-    network: Network,
-    #[command(flatten)]
-    input: Input,
+    watch: Flags,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    /// Each jammer, what is usual, and totals
+    Summary,
+    /// A line of JSON for each event, as soon as it is known
+    Events,
+    /// A row for each slot
+    Csv,
+    /// A line of JSON for each slot
+    Jsonl,
 }
 
 impl Args {
-    pub(crate) fn run(self) -> Result<()> {
-        if let Some(plot) = &self.plot {
-            Picture::check_path(plot)?;
-            check_output(plot, self.input.paths().chain(&self.network.model))?;
-        }
-        let model = self.network.load()?;
-        let waterfall = self.input.read(|reader| self.report(&model, reader))?;
-        if let Some((waterfall, path)) = waterfall.zip(self.plot) {
-            let title = self.input.name().file_name().unwrap_or_default().to_string_lossy();
-            waterfall.draw(&title).save(&path)?;
-        }
-        Ok(())
-    }
+    pub(crate) fn run(self) -> Result<ExitCode> {
+        self.plot.as_deref().map(Picture::check_path).transpose()?;
+        let pictured: Vec<_> = self.plot.iter().chain(&self.report).collect();
+        self.watch.check(&pictured)?;
+        let mut watch = Watch::new(&self.watch)?;
+        watch.draws = !pictured.is_empty();
+        watch.needs_every_slot |= watch.draws || self.fail_on_jammer;
 
-    fn report(&self, model: &Model, reader: &mut Reader) -> Result<Option<Waterfall>> {
-        let mut waterfall =
-            self.plot.as_ref().map(|_| Waterfall::new(reader.header(), model.classes()));
-        let mut summary = Summary::new(model, reader.header());
-        let mut rows = Rows::new(reader.source().is_live());
-        let mut header = Some((
-            "slot",
-            "policy",
-            model.classes().iter().map(|class| escape_formula(class)).collect::<Vec<_>>(),
-        ));
-        let mut probabilities = Vec::new();
-
-        Recognizer::read(model, reader, |row, verdict| {
-            waterfall.iter_mut().for_each(|waterfall| waterfall.push(row, verdict));
-            match self.format {
-                PerSlot::Summary => summary.push(row, verdict),
-                PerSlot::Jsonl => rows.json(&Line::new(row, verdict)),
-                PerSlot::Csv => {
-                    header.take().map(|header| rows.csv(header)).transpose()?;
-                    probabilities.clear();
-                    probabilities.extend(verdict.probabilities.iter().copied().map(rounded));
-                    rows.csv((row.index, escape_formula(verdict.policy()), &probabilities))
-                }
-            }
+        let jammers = self.watch.input.read(|reader| {
+            let mut printer = self.printer(watch.model().classes(), reader);
+            watch.run(reader, &mut *printer, |findings, waterfall| {
+                waterfall.map(|waterfall| self.save(findings, waterfall)).transpose()?;
+                Ok(findings.jammer_count())
+            })
         })?;
-        if self.format == PerSlot::Summary {
-            summary.finish(reader)?;
-        }
-        rows.flush()?;
-        Ok(waterfall)
+        Ok(if self.fail_on_jammer && jammers > 0 { JAMMER_FOUND.into() } else { ExitCode::SUCCESS })
     }
-}
 
-/// A slot in `--format jsonl`.
-#[derive(Serialize)]
-struct Line<'a> {
-    slot: u64,
-    #[serde(skip_serializing_if = "str::is_empty")]
-    time: &'a str,
-    policy: &'a str,
-    confidence: f64,
-    #[serde(serialize_with = "by_class")]
-    probabilities: Verdict<'a>,
-}
-
-impl<'a> Line<'a> {
-    fn new(row: &'a Row, verdict: &Verdict<'a>) -> Self {
-        Self {
-            slot: row.index,
-            time: &row.time,
-            policy: verdict.policy(),
-            confidence: rounded(verdict.confidence()),
-            probabilities: *verdict,
+    fn printer(&self, classes: &[String], reader: &Reader) -> Box<dyn Printer> {
+        let is_live = reader.source().is_live();
+        match self.format {
+            Format::Summary => Box::new(summary::Summary::new(reader.header(), is_live)),
+            Format::Events => Box::new(events::Events::new(&reader.header().plan)),
+            Format::Csv => Box::new(slots::Csv::new(classes, is_live)),
+            Format::Jsonl => Box::new(slots::Jsonl::new(is_live)),
         }
     }
-}
 
-fn by_class<S: Serializer>(verdict: &Verdict, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer
-        .collect_map(verdict.classes.iter().zip(verdict.probabilities.iter().copied().map(rounded)))
+    /// Writes the plot and the report. If one of them fails, the other is still written.
+    fn save(&self, findings: &Findings, waterfall: &Waterfall) -> Result<()> {
+        let title = file_name(self.watch.input.name());
+        let picture = waterfall.draw(&title, findings);
+        let plotted = self.plot.as_ref().map_or(Ok(()), |path| picture.save(path));
+        if let Some(path) = &self.report {
+            let settings = self.watch.settings(findings.header());
+            let report = Report { title: &title, findings, picture: &picture, settings: &settings };
+            write_bytes(path, report.to_html()?.as_bytes())?;
+        }
+        Ok(plotted?)
+    }
 }

@@ -1,141 +1,162 @@
-//! `recognize --format summary`: episodes as they end, then totals and notes.
+//! `recognize --format summary`: jammers as they end, then what was read, what is usual, and totals.
 
-use std::io::{LineWriter, Write, stdout};
+use std::io::{self, Write, stdout};
 
 use anyhow::Result;
-use jamscope::data::{Header, Reader, Row};
+use jamscope::data::{Header, Reader};
+use jamscope::monitor::{Event, Jammer};
 use jamscope::sense::Levels;
-use jamscope::{Episode, Episodes, Evidence, Model, Note, Notes, Verdict};
+use jamscope_eval::wording::{self, harmless};
+use jamscope_eval::{Findings, Total};
 
-use crate::output::listed;
+use crate::output::COLUMNS;
+use crate::watch::Printer;
 
-/// The width of a standard terminal.
-const COLUMNS: usize = 80;
+/// This brings a jammer's further lines under its policy.
+const INDENT: &str = "                  ";
 
-pub(crate) struct Summary {
+pub(super) struct Summary {
     header: Header,
-    episodes: Episodes,
-    printed: bool,
-    /// The classes and then `unknown`, and the slots that each has had.
-    verdicts: Vec<String>,
-    counts: Vec<u64>,
-    notes: Notes,
+    is_live: bool,
+    has_heading: bool,
 }
 
-impl Summary {
-    pub(crate) fn new(model: &Model, header: &Header) -> Self {
-        let names = model.classes().iter().cloned().chain([Verdict::UNKNOWN.to_owned()]);
-        Self {
-            header: header.clone(),
-            episodes: Episodes::new(model.classes(), header.labels.len()),
-            printed: false,
-            counts: vec![0; model.classes().len() + 1],
-            verdicts: names.collect(),
-            notes: Notes::new(model, header),
+/// A row of the table of jammers.
+struct Cells<'a> {
+    start: &'a str,
+    end: &'a str,
+    policy: &'a str,
+    confidence: &'a str,
+    place: &'a str,
+    level: &'a str,
+    above_usual: &'a str,
+    duty: &'a str,
+}
+
+const HEADING: Cells = Cells {
+    start: "start",
+    end: "end",
+    policy: "policy",
+    confidence: "confidence",
+    place: "place",
+    level: "level",
+    above_usual: "above usual",
+    duty: "duty",
+};
+
+impl Printer for Summary {
+    fn event(&mut self, event: &Event) -> Result<()> {
+        let times = |jammer: &Jammer| wording::times(&jammer.start.time, &jammer.end.time);
+        match event {
+            Event::Begin(jammer) if self.is_live => {
+                let time = &jammer.start.time;
+                self.print(jammer, "begins", (!time.is_empty()).then(|| format!("since {time}")))?;
+            }
+            Event::End { jammer, is_open } => {
+                let still_on = is_open.then(|| "still on at the end".to_owned());
+                let remarks = times(jammer).into_iter().chain(still_on);
+                self.print(jammer, &jammer.end.index.to_string(), remarks)?;
+            }
+            _ => {}
         }
+        Ok(())
     }
 
-    pub(crate) fn push(&mut self, row: &Row, verdict: &Verdict) -> Result<()> {
-        self.counts[verdict.class.unwrap_or(verdict.classes.len())] += 1;
-        self.notes.push(row, verdict);
-        self.episodes.push(row, verdict).map_or(Ok(()), |episode| self.print(&episode))
-    }
-
-    pub(crate) fn finish(mut self, reader: &Reader) -> Result<()> {
-        self.episodes.clone().finish().iter().try_for_each(|episode| self.print(episode))?;
-        let kind = reader.source().description();
-        let labels = &self.header.labels;
-        let mut out = stdout().lock();
-        let slots: u64 = self.counts.iter().sum();
-        let first = &labels[0];
-        let last = &labels[labels.len() - 1];
-        writeln!(
-            out,
-            "\nRead {kind}: {slots} slots, {} channels ({first} to {last}{}).",
-            labels.len(),
-            self.unit()
-        )?;
-        if let Some(Levels { floor, threshold, .. }) = reader.levels() {
+    fn finish(&mut self, findings: &Findings, reader: &Reader) -> Result<()> {
+        let out = &mut stdout().lock();
+        if self.has_heading {
+            writeln!(out)?;
+        }
+        writeln!(out, "{}", findings.conclusion())?;
+        let read = format!("Read {}: {}.", reader.source().description(), findings.extent());
+        writeln!(out, "{}", textwrap::fill(&harmless(&read), COLUMNS))?;
+        // Against the usual, the sensor's own threshold has played no part.
+        let levels = reader.levels().filter(|_| findings.floors().is_empty());
+        if let Some(Levels { floor, threshold, .. }) = levels {
             writeln!(
                 out,
                 "The floor is at {floor:.1} dB; \
                  above the threshold of {threshold:.1} dB a channel counts as jammed."
             )?;
         }
-        writeln!(out, "\n{:18}{:>9}{:>8}", "verdict", "slots", "share")?;
-        for (name, count) in self.verdicts.iter().zip(&self.counts).filter(|(_, count)| **count > 0)
-        {
-            writeln!(out, "{name:18}{count:>9}{:>7.1}%", 100.0 * *count as f64 / slots as f64)?;
-        }
-        for note in self.notes.list(reader.levels()) {
-            writeln!(out, "\n{}", textwrap::fill(&format!("{note}{}", remedy(&note)), COLUMNS))?;
-        }
-        Ok(())
-    }
-
-    fn print(&mut self, episode: &Episode) -> Result<()> {
-        let Episode { start, end, policy, confidence, evidence, .. } = episode;
-        let mut out = LineWriter::new(stdout().lock());
-        if !std::mem::replace(&mut self.printed, true) {
-            writeln!(
-                out,
-                "{:>8} {:>8}  {:18}{:>10}  evidence",
-                "start", "end", "policy", "confidence"
-            )?;
-        }
-        let confidence = policy.as_ref().map(|_| format!("{confidence:.2}")).unwrap_or_default();
-        let policy = policy.as_deref().unwrap_or(Verdict::UNKNOWN);
-        let evidence = self.describe(evidence);
-        write!(
-            out,
-            "{:>8} {:>8}  {policy:18}{confidence:>10}  {evidence}",
-            start.index, end.index
-        )?;
-        Ok(if start.time.is_empty() {
-            writeln!(out)
-        } else {
-            let date = start.time.rfind([' ', 'T']).map_or("", |at| &start.time[..=at]);
-            let same_day = end.time.strip_prefix(date).filter(|rest| rest.contains(':'));
-            writeln!(out, "; from {} to {}", start.time, same_day.unwrap_or(&end.time))
-        }?)
-    }
-
-    fn describe(&self, evidence: &Evidence) -> String {
-        let named = |channels| format!("{}{}", listed(channels, &self.header.labels), self.unit());
-        match evidence {
-            Evidence::Steady(channels) => format!("steady on {}", named(channels)),
-            Evidence::Holds { longest, slots } => {
-                format!("holds, then moves; longest on {}, for {slots} slots", named(longest))
-            }
-            Evidence::Sweep { width, steps, dwell } => {
-                let steps: Vec<_> = steps
-                    .iter()
-                    .map(|step| format!("{:+}", (step * 10.0).round() / 10.0))
-                    .collect();
-                let steps = if steps.is_empty() { "varies".into() } else { steps.join(" and ") };
-                let pace =
-                    if *dwell > 1 { format!(", every {dwell} slots") } else { String::new() };
-                format!("width {width}, step {steps}{pace}")
-            }
-            Evidence::Reaction { delay, share } => {
-                format!("delay {delay}, hits {:.0}% of the channels used", 100.0 * share)
-            }
-            Evidence::Occupancy(channels) => format!("{channels:.2} channels jammed per slot"),
-            other => format!("{other:?}"),
-        }
-    }
-
-    fn unit(&self) -> &'static str {
-        if self.header.plan.frequencies().is_some() { " MHz" } else { "" }
+        print_occupants(out, findings)?;
+        Ok(print_totals(out, findings)?)
     }
 }
 
-/// The flag that answers a note, as a sentence to follow it.
-fn remedy(note: &Note) -> &'static str {
-    match note {
-        Note::FaintCarrier => " Give --threshold to leave it out.",
-        Note::NothingStandsOut => " Only --threshold can tell the two apart.",
-        Note::NoSchedule => " Give one with --schedule.",
-        _ => "",
+impl Summary {
+    pub(super) fn new(header: &Header, is_live: bool) -> Self {
+        Self { header: header.clone(), is_live, has_heading: false }
     }
+
+    /// Prints a jammer's row. Its evidence and the remarks follow, beside it if there is room.
+    fn print(
+        &mut self,
+        jammer: &Jammer,
+        end: &str,
+        remarks: impl IntoIterator<Item = String>,
+    ) -> io::Result<()> {
+        let out = &mut stdout().lock();
+        if !std::mem::replace(&mut self.has_heading, true) {
+            let evidence = if self.header.has_power { "" } else { "  evidence" };
+            writeln!(out, "{}{evidence}", self.row(&HEADING))?;
+        }
+        let plan = &self.header.plan;
+        let row = self.row(&Cells {
+            start: &jammer.start.index.to_string(),
+            end,
+            policy: jammer.title(),
+            confidence: &format!("{:.2}", jammer.confidence),
+            place: &wording::place(plan, jammer.span()),
+            level: &jammer.level.map(wording::decibels).unwrap_or_default(),
+            above_usual: &jammer.above_usual.map(wording::decibels).unwrap_or_default(),
+            duty: &wording::percent(jammer.duty),
+        });
+        let details: Vec<_> = [jammer.describe(plan)].into_iter().chain(remarks).collect();
+        let details = harmless(&details.join("; "));
+        let one_line = format!("{row}  {details}");
+        if one_line.chars().count() <= COLUMNS {
+            return writeln!(out, "{one_line}");
+        }
+        let layout =
+            textwrap::Options::new(COLUMNS).initial_indent(INDENT).subsequent_indent(INDENT);
+        writeln!(out, "{row}\n{}", textwrap::fill(&details, layout))
+    }
+
+    fn row(&self, cells: &Cells) -> String {
+        let Cells { start, end, policy, confidence, place, level, above_usual, duty } = cells;
+        let [policy, place] = [policy, place].map(|text| harmless(text));
+        let measures = if self.header.has_power {
+            format!("{place:24}{level:>9}{above_usual:>13}")
+        } else {
+            format!("{place:8}")
+        };
+        format!("{start:>7} {end:>8}  {policy:17} {confidence:>10}  {measures}{duty:>6}")
+    }
+}
+
+/// The rows are indented, so that only a line of the totals starts with a verdict.
+fn print_occupants(out: &mut impl Write, findings: &Findings) -> io::Result<()> {
+    if !findings.occupants().is_empty() {
+        writeln!(out, "\n{:12}{:26}{:>9}{:>6}", "usual", "place", "level", "duty")?;
+    }
+    for occupant in findings.occupants() {
+        writeln!(
+            out,
+            "  {:10}{:26}{:>9}{:>6}",
+            wording::occupant_kind(occupant),
+            harmless(&wording::place(&findings.header().plan, occupant.channels.clone())),
+            wording::decibels(occupant.level),
+            wording::percent(occupant.duty)
+        )?;
+    }
+    Ok(())
+}
+
+fn print_totals(out: &mut impl Write, findings: &Findings) -> io::Result<()> {
+    writeln!(out, "\n{:18}{:>9}{:>8}", "verdict", "slots", "share")?;
+    for Total { verdict, slots, share, .. } in findings.totals() {
+        writeln!(out, "{:18}{slots:>9}{:>7.1}%", harmless(verdict), 100.0 * share)?;
+    }
+    Ok(())
 }

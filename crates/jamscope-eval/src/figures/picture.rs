@@ -55,11 +55,15 @@ impl Picture {
     pub fn save(&self, path: &Path) -> Result<(), Error> {
         Self::check_path(path)?;
         let bytes = if ends_in(path, "png") {
-            RasterBackend::new().with_scale(2.0).render_scene(&self.0).map_err(Error::Plot)?
+            self.to_png()?
         } else {
             SvgBackend::default().render_scene(&self.0).into_bytes()
         };
         Ok(io::write_bytes(path, &bytes)?)
+    }
+
+    pub(crate) fn to_png(&self) -> Result<Vec<u8>, Error> {
+        RasterBackend::new().with_scale(2.0).render_scene(&self.0).map_err(Error::Plot)
     }
 }
 

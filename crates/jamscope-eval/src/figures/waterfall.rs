@@ -1,6 +1,7 @@
 //! A picture of a recording, with the verdicts beneath it.
 
-use jamscope::data::{Header, Row};
+use jamscope::data::Header;
+use jamscope::monitor::Step;
 use jamscope::{Verdict, class};
 use kuva::plot::colormap::ColorMap;
 use kuva::render::render::{Primitive, TextAnchor};
@@ -55,11 +56,11 @@ impl Column {
 
 impl Waterfall {
     /// Starts on a file, for a model's classes.
-    pub fn new(header: &Header, classes: &[String]) -> Self {
+    pub fn new(header: &Header) -> Self {
         let stacked = header.labels.len().div_ceil(MAX_ROWS);
         Self {
             header: header.clone(),
-            classes: classes.to_vec(),
+            classes: class::NAMES.map(String::from).to_vec(),
             stacked,
             pooled: 1,
             columns: Vec::new(),
@@ -80,7 +81,8 @@ impl Waterfall {
     }
 
     /// Takes the next slot.
-    pub fn push(&mut self, row: &Row, verdict: &Verdict) {
+    pub fn push(&mut self, step: &Step) {
+        let row = step.row;
         if self.columns.last().is_none_or(|column| column.slots == self.pooled) {
             if self.columns.len() == MAX_COLUMNS {
                 self.columns = self.columns.chunks(2).map(Column::joined).collect();
@@ -100,7 +102,11 @@ impl Waterfall {
         let column = &mut self.columns[last];
         let stacked = self.stacked;
         column.slots += 1;
-        column.verdicts[verdict.class.unwrap_or(self.classes.len())] += 1;
+        column.verdicts[self
+            .classes
+            .iter()
+            .position(|class| class == step.policy)
+            .unwrap_or(self.classes.len())] += 1;
         let mut add = |channel: usize, field: usize, value: f32| {
             column.cells[channel / stacked][field] += value
         };
@@ -116,7 +122,7 @@ impl Waterfall {
     }
 
     /// Draws the slots so far.
-    pub fn draw(&self, title: &str) -> Picture {
+    pub fn draw(&self, title: &str, _: &super::Findings) -> Picture {
         let [left, top, width, height] = FRAME;
         let mut canvas = Canvas::new(left + width + 170.0, top + height + STRIP + 84.0);
         canvas.text([left, top - 16.0], title, 15, TextAnchor::Start);
