@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use anyhow::{Context, Result, ensure};
 use jamscope::data::{Moment, Options, Reader};
@@ -79,7 +80,9 @@ impl Input {
     }
 
     pub(crate) fn paths(&self) -> impl Iterator<Item = &PathBuf> {
-        [&self.file].into_iter().chain(&self.schedule)
+        // Where the system has it, this leads to the file that standard input was redirected from.
+        static STDIN: LazyLock<PathBuf> = LazyLock::new(|| "/dev/stdin".into());
+        [if self.is_stdin() { &STDIN } else { &self.file }].into_iter().chain(&self.schedule)
     }
 
     /// The flags that were given, for a report.

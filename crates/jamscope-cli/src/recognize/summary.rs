@@ -13,7 +13,7 @@ use crate::output::COLUMNS;
 use crate::watch::Printer;
 
 /// This brings a jammer's further lines under its policy.
-const INDENT: &str = "                  ";
+const INDENT: &str = "                 ";
 
 pub(super) struct Summary {
     header: Header,
@@ -68,8 +68,10 @@ impl Printer for Summary {
             writeln!(out)?;
         }
         writeln!(out, "{}", findings.conclusion())?;
-        let read = format!("Read {}: {}.", reader.source().description(), findings.extent());
-        writeln!(out, "{}", textwrap::fill(&harmless(&read), COLUMNS))?;
+        writeln!(out, "Read {}: {}.", reader.source().description(), harmless(&findings.extent()))?;
+        if let Some(times) = findings.times() {
+            writeln!(out, "It runs {}.", harmless(&times))?;
+        }
         // Against the usual, the sensor's own threshold has played no part.
         let levels = reader.levels().filter(|_| findings.floors().is_empty());
         if let Some(Levels { floor, threshold, .. }) = levels {
@@ -89,7 +91,7 @@ impl Summary {
         Self { header: header.clone(), is_live, has_heading: false }
     }
 
-    /// Prints a jammer's row. Its evidence and the remarks follow, beside it if there is room.
+    /// Prints a jammer's row. Its evidence and the remarks follow, on as few lines as they fit.
     fn print(
         &mut self,
         jammer: &Jammer,
@@ -112,26 +114,30 @@ impl Summary {
             above_usual: &jammer.above_usual.map(wording::decibels).unwrap_or_default(),
             duty: &wording::percent(jammer.duty),
         });
-        let details: Vec<_> = [jammer.describe(plan)].into_iter().chain(remarks).collect();
-        let details = harmless(&details.join("; "));
-        let one_line = format!("{row}  {details}");
-        if one_line.chars().count() <= COLUMNS {
-            return writeln!(out, "{one_line}");
+        let evidence = harmless(&jammer.describe(plan));
+        let remarks = harmless(&remarks.into_iter().collect::<Vec<_>>().join("; "));
+        let details =
+            if remarks.is_empty() { evidence.clone() } else { format!("{evidence}; {remarks}") };
+        let layouts = [format!("{row}  {details}"), format!("{row}\n{INDENT}{details}")];
+        let fits = |text: &&String| text.lines().all(|line| line.chars().count() <= COLUMNS);
+        if let Some(text) = layouts.iter().find(fits) {
+            return writeln!(out, "{text}");
         }
-        let layout =
+        let indented =
             textwrap::Options::new(COLUMNS).initial_indent(INDENT).subsequent_indent(INDENT);
-        writeln!(out, "{row}\n{}", textwrap::fill(&details, layout))
+        let details = format!("{evidence}\n{remarks}");
+        writeln!(out, "{row}\n{}", textwrap::fill(details.trim_end(), indented))
     }
 
     fn row(&self, cells: &Cells) -> String {
         let Cells { start, end, policy, confidence, place, level, above_usual, duty } = cells;
         let [policy, place] = [policy, place].map(|text| harmless(text));
         let measures = if self.header.has_power {
-            format!("{place:24}{level:>9}{above_usual:>13}")
+            format!("{place:26}{level:>9}{above_usual:>13} ")
         } else {
             format!("{place:8}")
         };
-        format!("{start:>7} {end:>8}  {policy:17} {confidence:>10}  {measures}{duty:>6}")
+        format!("{start:>7} {end:>7}  {policy:17}{confidence:>10}  {measures} {duty:>4}")
     }
 }
 

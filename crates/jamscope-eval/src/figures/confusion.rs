@@ -4,8 +4,16 @@ use std::path::Path;
 
 use kuva::render::render::TextAnchor;
 
-use super::picture::{Canvas, Picture};
+use super::canvas::{Area, Canvas, Point};
 use crate::{Confusion, Error};
+
+const FIRST_CELL: Area = Area { left: 130.0, top: 76.0, width: 112.0, height: 44.0 };
+
+fn cell(row: usize, column: usize) -> Area {
+    let left = FIRST_CELL.left + FIRST_CELL.width * column as f64;
+    let top = FIRST_CELL.top + FIRST_CELL.height * row as f64;
+    Area { left, top, ..FIRST_CELL }
+}
 
 impl Confusion {
     /// Writes each row's shares as `stem.csv`, and draws them as `stem.svg` and `stem.png`.
@@ -13,12 +21,12 @@ impl Confusion {
     /// # Errors
     /// If a file cannot be written.
     pub fn save(&self, title: &str, stem: &Path) -> Result<(), Error> {
-        let [left, top, wide, tall] = [130.0, 76.0, 112.0, 44.0];
-        let at = |row: usize, column: usize| [left + wide * column as f64, top + tall * row as f64];
-        let [right, bottom] = at(self.truths().count(), self.classes().len());
-        let mut canvas = Canvas::new(right + 16.0, bottom + 16.0);
+        let width = FIRST_CELL.width * self.classes().len() as f64;
+        let height = FIRST_CELL.height * self.truths().count() as f64;
+        let table = Area { width, height, ..FIRST_CELL };
+        let mut canvas = Canvas::new(table.right() + 16.0, table.bottom() + 16.0);
         canvas.text(
-            [left, 26.0],
+            Point { x: table.left, y: 26.0 },
             &format!("{title}: what each policy (row) was called, in %"),
             14,
             TextAnchor::Start,
@@ -28,22 +36,22 @@ impl Confusion {
         ];
         for (column, verdict) in self.classes().iter().enumerate() {
             canvas.text(
-                [at(0, column)[0] + wide / 2.0, top - 10.0],
+                Point { x: cell(0, column).centre().x, y: table.top - 10.0 },
                 verdict,
                 12,
                 TextAnchor::Middle,
             );
         }
         for (row, truth) in self.truths().enumerate() {
-            canvas.text([left - 8.0, at(row, 0)[1] + 26.0], truth, 12, TextAnchor::End);
+            let baseline = cell(row, 0).top + 26.0;
+            canvas.text(Point { x: table.left - 8.0, y: baseline }, truth, 12, TextAnchor::End);
             let shares = self.classes().iter().map(|verdict| self.share(truth, verdict));
             for (column, share) in shares.clone().enumerate() {
                 // The root lets small confusions show.
-                let [x, y] = at(row, column);
                 let colour = [130.0, 70.0, 20.0].map(|depth| (255.0 - depth * share.sqrt()) as u8);
-                canvas.fill([x, y, wide, tall], colour);
+                canvas.fill(cell(row, column), colour);
                 canvas.text(
-                    [x + wide / 2.0, y + 26.0],
+                    Point { x: cell(row, column).centre().x, y: baseline },
                     &format!("{:.2}", 100.0 * share),
                     13,
                     TextAnchor::Middle,
@@ -56,7 +64,7 @@ impl Confusion {
                     .collect(),
             );
         }
-        canvas.outline([left, top, right - left, bottom - top]);
-        Picture(canvas.0).save_with(stem, rows)
+        canvas.outline(table);
+        canvas.finish().save_with(stem, rows)
     }
 }

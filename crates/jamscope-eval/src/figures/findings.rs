@@ -178,25 +178,30 @@ impl Findings {
         }
     }
 
-    pub(super) fn is_all_unknown(&self) -> bool {
+    fn is_all_unknown(&self) -> bool {
         self.totals().all(|total| total.verdict == Verdict::UNKNOWN)
     }
 
-    /// The slots, channels and times that the recording covers, in words.
+    /// The slots and channels that the recording covers, in words.
     pub fn extent(&self) -> String {
         let plan = &self.header.plan;
         let slots = counted(self.slots, "slot");
         let channels = counted(plan.channels() as u64, "channel");
-        let band = format!("{slots}, {channels} ({})", wording::place(plan, 0..plan.channels()));
-        match wording::times(&self.first_time, &self.last_time) {
-            Some(times) => format!("{band}, {times}"),
-            None => band,
-        }
+        format!("{slots}, {channels} ({})", wording::place(plan, 0..plan.channels()))
+    }
+
+    /// From when to when it runs, in words, if it has times.
+    pub fn times(&self) -> Option<String> {
+        wording::times(&self.first_time, &self.last_time)
     }
 
     /// The jammers that were kept, longest first.
     pub(super) fn jammers(&self) -> &[EndedJammer] {
         &self.jammers
+    }
+
+    pub(super) fn jammers_left_out(&self) -> u64 {
+        self.jammer_count - self.jammers.len() as u64
     }
 
     pub(super) fn notes(&self) -> &[Note] {

@@ -1,5 +1,6 @@
 //! Drawing results as SVG and PNG, and reports as HTML.
 
+mod canvas;
 mod chart;
 mod confusion;
 mod findings;

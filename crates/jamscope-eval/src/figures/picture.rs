@@ -1,18 +1,20 @@
-//! Pictures, the marks that they are made of, and their files.
+//! Pictures and their files.
 
 use std::path::Path;
 
 use jamscope::io::{self, escape_formula};
 use kuva::backend::raster::RasterBackend;
 use kuva::backend::svg::SvgBackend;
-use kuva::render::color::Color;
-use kuva::render::render::{Primitive, Scene, TextAnchor};
+use kuva::render::render::Scene;
 
 use crate::Error;
 
 /// Okabe and Ito's colours, which stay apart for colour-blind readers.
 pub(crate) const COLOURS: [&str; 7] =
     ["#0072b2", "#e69f00", "#d55e00", "#cc79a7", "#009e73", "#56b4e9", "#f0e442"];
+
+/// The pixels of a PNG to each unit of length, so that it is sharp on a dense screen.
+pub(crate) const PNG_SCALE: f32 = 2.0;
 
 /// Something drawn, ready to be saved.
 pub struct Picture(pub(crate) Scene);
@@ -63,7 +65,7 @@ impl Picture {
     }
 
     pub(crate) fn to_png(&self) -> Result<Vec<u8>, Error> {
-        RasterBackend::new().with_scale(2.0).render_scene(&self.0).map_err(Error::Plot)
+        RasterBackend::new().with_scale(PNG_SCALE).render_scene(&self.0).map_err(Error::Plot)
     }
 }
 
@@ -74,61 +76,5 @@ fn ends_in(path: &Path, extension: &str) -> bool {
 impl std::fmt::Debug for Picture {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         f.debug_struct("Picture").finish_non_exhaustive()
-    }
-}
-
-/// The few marks that pictures of cells are made of. kuva's heatmap has one layer and one scale.
-pub(crate) struct Canvas(pub Scene);
-
-impl Canvas {
-    pub(crate) fn new(width: f64, height: f64) -> Self {
-        let mut scene = Scene::new(width, height);
-        scene.font_family = Some("DejaVu Sans, Verdana, sans-serif".into());
-        Self(scene)
-    }
-
-    pub(crate) fn fill(&mut self, [x, y, width, height]: [f64; 4], [r, g, b]: [u8; 3]) {
-        // Edges on whole pixels of the PNG leave no seams between cells.
-        let [x0, y0, x1, y1] = [x, y, x + width, y + height].map(|edge| (2.0 * edge).round() / 2.0);
-        self.0.add(Primitive::Rect {
-            x: x0,
-            y: y0,
-            width: x1 - x0,
-            height: y1 - y0,
-            fill: Color::Rgb(r, g, b),
-            stroke: None,
-            stroke_width: None,
-            opacity: None,
-        });
-    }
-
-    pub(crate) fn outline(&mut self, [x, y, width, height]: [f64; 4]) {
-        let points = vec![(x, y), (x + width, y), (x + width, y + height), (x, y + height), (x, y)];
-        self.0.add(Primitive::PolyLine {
-            points,
-            stroke: Color::Rgb(60, 60, 60),
-            stroke_width: 1.0,
-            stroke_dasharray: None,
-        });
-    }
-
-    pub(crate) fn text(&mut self, [x, y]: [f64; 2], text: &str, size: u32, anchor: TextAnchor) {
-        self.0.add(Primitive::Text {
-            x,
-            y,
-            // XML cannot hold control characters, even escaped, and kuva reads `$...$` as maths.
-            content: text.replace(char::is_control, "\u{fffd}").replace('$', "\\$"),
-            size,
-            anchor,
-            rotate: None,
-            bold: false,
-            color: None,
-        });
-    }
-
-    pub(crate) fn key(&mut self, [x, y]: [f64; 2], colour: [u8; 3], name: &str) {
-        self.fill([x, y, 14.0, 14.0], colour);
-        self.outline([x, y, 14.0, 14.0]);
-        self.text([x + 20.0, y + 11.0], name, 12, TextAnchor::Start);
     }
 }

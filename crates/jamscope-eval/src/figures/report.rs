@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::fmt::Display;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use jamscope::ChannelPlan;
+use jamscope::{ChannelPlan, Stamp};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::findings::{EndedJammer, Findings};
@@ -66,7 +66,10 @@ impl Report<'_> {
                 body {
                     h1 { (title) }
                     p.conclusion.warning[findings.jammer_count() > 0] { (findings.conclusion()) }
-                    p { "The recording has " (harmless(&findings.extent())) "." }
+                    p {
+                        "The recording has " (harmless(&findings.extent())) "."
+                        @if let Some(times) = findings.times() { " It runs " (harmless(&times)) "." }
+                    }
                     img src={ "data:image/png;base64," (png) }
                         alt="The band over time, with each jammer outlined and numbered.";
                     (jammers(findings))
@@ -91,7 +94,7 @@ fn jammers(findings: &Findings) -> Markup {
     let header = findings.header();
     let mut kept: Vec<_> = findings.jammers().iter().collect();
     kept.sort_by_key(|ended| (ended.jammer.start.position, Reverse(ended.slots())));
-    let left_out = findings.jammer_count() - kept.len() as u64;
+    let left_out = findings.jammers_left_out();
     html! {
         @if !kept.is_empty() {
             h2 { "Jammers" }
@@ -117,7 +120,7 @@ fn jammers(findings: &Findings) -> Markup {
 
 fn jammer_row(ended: &EndedJammer, plan: &ChannelPlan, has_power: bool) -> Markup {
     let EndedJammer { jammer, is_open } = ended;
-    let when = |stamp: &jamscope::Stamp| {
+    let when = |stamp: &Stamp| {
         html! { @if !stamp.time.is_empty() { (harmless(&stamp.time)) br; } "slot " (stamp.index) }
     };
     html! {
