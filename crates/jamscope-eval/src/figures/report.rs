@@ -125,7 +125,7 @@ fn jammer_row(ended: &EndedJammer, plan: &ChannelPlan, has_power: bool) -> Marku
     };
     html! {
         tr {
-            td.number { (jammer.id) }
+            td.number { "#" (jammer.id) }
             td.policy { (harmless(jammer.title())) }
             td.number { (format!("{:.2}", jammer.confidence)) }
             td { (when(&jammer.start)) }

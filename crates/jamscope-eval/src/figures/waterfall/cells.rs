@@ -8,8 +8,9 @@ use super::layout::{KEY_PITCH, KEYS_LEFT, Layout};
 use crate::figures::canvas::{Area, Canvas, Colour, Point, SWATCH, WHITE};
 
 const UNOBSERVED: Colour = [190; 3];
-const JAMMED: Colour = [120, 30, 35];
-const USER: Colour = [40, 110, 200];
+/// A trace's cells are dark and plain, so that the outlines' colours stand out against them.
+const JAMMED: Colour = [64, 58, 58];
+const USER: Colour = [30, 144, 255];
 /// The scale spans at least this many dB, so that noise alone looks flat.
 const LEAST_SPAN: f64 = 15.0;
 /// It leaves out this share of the cells at its low end, where a few dropouts would stretch it.

@@ -57,19 +57,18 @@ struct Label {
     text: String,
 }
 
-/// The labels that a jammer could have, best first: above its outline or just within it, with its
+/// The labels that a jammer could have, best first: in the first or the second line above its outline, with its
 /// title or with its number alone.
 fn candidates(layout: &Layout, jammer: &Jammer) -> impl Iterator<Item = Label> {
     let outline = outline(layout, jammer);
     let frame = layout.cells;
     let above = outline.top - MARGIN - LABEL_HEIGHT;
-    let is_tall = outline.height > 3.0 * LABEL_HEIGHT;
-    let second = if is_tall { outline.top + MARGIN } else { outline.bottom() + MARGIN };
-    let texts = [format!("{} {}", jammer.id, jammer.title()), jammer.id.to_string()];
+    let higher = above - MARGIN - LABEL_HEIGHT;
+    let texts = [format!("#{} {}", jammer.id, jammer.title()), format!("#{}", jammer.id)];
     texts.into_iter().flat_map(move |text| {
         let width = LETTER_WIDTH * text.chars().count() as f64 + 2.0 * MARGIN;
         let left = outline.left.min(frame.right() - width);
-        [above, second].map(|top| Label {
+        [above, higher].map(|top| Label {
             area: Area { left, top, width, height: LABEL_HEIGHT },
             text: text.clone(),
         })

@@ -6,13 +6,13 @@ use super::grid::{Column, Grid};
 use crate::figures::canvas::Area;
 
 pub(super) const WIDTH: f64 = 1160.0;
-pub(super) const HEIGHT: f64 = 560.0;
+pub(super) const HEIGHT: f64 = 578.0;
 /// The left edge of the keys, and the distance from one to the next.
 pub(super) const KEYS_LEFT: f64 = 1010.0;
 pub(super) const KEY_PITCH: f64 = 20.0;
 
 /// The room that the cells and the usual spectrum share.
-const BAND: Area = Area { left: 100.0, top: 76.0, width: 894.0, height: 370.0 };
+const BAND: Area = Area { left: 100.0, top: 94.0, width: 894.0, height: 370.0 };
 const USUAL_WIDTH: f64 = 110.0;
 const VERDICTS_HEIGHT: f64 = 40.0;
 const GAP: f64 = 10.0;
