@@ -3,18 +3,8 @@
 use std::io::{BufRead, BufReader, Write};
 use std::process::Stdio;
 
+use crate::tables::capture;
 use crate::{Scratch, column};
-
-/// A sweep of two channels, on channels 11 to 26, that settles on 15 to 17 at slot 100.
-fn capture() -> String {
-    let labels: Vec<_> = (11..27).map(|label| label.to_string()).collect();
-    let rows = (0..200).map(|t| {
-        let jammed = |c: usize| if t < 100 { (c + 14 * t) % 16 < 2 } else { (4..7).contains(&c) };
-        let cells: Vec<_> = (0..16).map(|c| if jammed(c) { "-60" } else { "-90" }).collect();
-        format!("2026-01-01T10:{:02}:{:02},{}\n", t / 60, t % 60, cells.join(","))
-    });
-    format!("time,{}\n{}", labels.join(","), rows.collect::<String>())
-}
 
 #[test]
 fn the_paper_end_to_end_gives_one_result_from_every_form_of_input() {
@@ -75,49 +65,6 @@ fn results_do_not_depend_on_the_number_of_threads() {
         (printed, ["t.csv", "paper", "relational", "traces"].map(|name| scratch.read(name)))
     });
     assert!(one == two);
-}
-
-#[test]
-fn the_summary_speaks_in_the_recordings_own_terms() {
-    let scratch = Scratch::new();
-    scratch.write("<a&b>.csv", capture());
-    let summary = scratch.run("recognize <a&b>.csv --plot out.svg");
-    for expected in [
-        "width 2, step +2; from 2026-01-01T10:00:00",
-        "steady on 15 to 17",
-        "200 slots, 16 channels (11 to 26)",
-        "threshold of -76.0 dB",
-        "reactive policies could not be checked",
-    ] {
-        assert!(summary.contains(expected), "{summary}");
-    }
-    assert!(String::from_utf8(scratch.read("out.svg")).unwrap().contains("&lt;a&amp;b&gt;.csv"));
-    scratch.run("recognize <a&b>.csv --plot out.png");
-    assert!(scratch.read("out.png").starts_with(b"\x89PNG"));
-    assert!(
-        scratch
-            .run("recognize <a&b>.csv --threshold -50")
-            .contains("nothing stands out from the floor")
-    );
-    scratch.write("short.csv", capture().lines().take(6).collect::<Vec<_>>().join("\n"));
-    assert!(scratch.run("recognize short.csv").contains("too short to judge"));
-}
-
-#[test]
-fn the_summary_warns_of_what_may_mislead() {
-    let scratch = Scratch::new();
-    scratch.write("c.csv", capture());
-    scratch.write("half.csv", "slot,channel\n0,11\n99,12\n");
-    assert!(scratch.run("recognize c.csv --schedule half.csv").contains("covers only part"));
-    scratch.write("gaps.csv", "slot,jammer_1\n0,0\n1,0\n5,0\n");
-    assert!(scratch.run("recognize gaps.csv").contains("numbers have gaps"));
-
-    let fallen = format!("1,2,3\n{}{}", "-60,-61,-60\n".repeat(50), "-90,-91,-90\n".repeat(50));
-    scratch.write("fallen.csv", fallen);
-    let input = std::fs::File::open(scratch.path("fallen.csv")).unwrap();
-    let live = scratch.command("recognize -").stdin(input).output().unwrap();
-    assert!(String::from_utf8(live.stdout).unwrap().contains("The floor was once"));
-    assert!(!scratch.run("recognize fallen.csv").contains("The floor was once"));
 }
 
 #[test]

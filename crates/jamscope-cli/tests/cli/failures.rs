@@ -4,6 +4,7 @@ use std::io::Read;
 use std::process::Stdio;
 
 use crate::Scratch;
+use crate::tables::{spot, table};
 
 #[test]
 fn bad_input_gets_one_message_and_writes_nothing() {
@@ -17,6 +18,12 @@ fn bad_input_gets_one_message_and_writes_nothing() {
     scratch.write("typo.toml", "user = 3");
     scratch.run("simulate --scenario holes.toml -o holes.csv");
     scratch.write("out.npy", "old");
+    scratch.write("p.csv", spot());
+    scratch.write("narrow.csv", "1,2,3\n-90,-91,-90\n");
+    scratch.write("dead.csv", table(30, |_, _| f32::NEG_INFINITY));
+    scratch.write("cut.json", r#"{"jamscope_profile":1,"#);
+    scratch.write("clock.csv", "time,1,2\n10:00:00,-90,-91\n");
+    scratch.write("vague.csv", "time,1,2\n01/02/2027 10:00,-90,-91\n");
     let files = || scratch.0.path().read_dir().unwrap().count();
     let before = files();
 
@@ -42,6 +49,31 @@ fn bad_input_gets_one_message_and_writes_nothing() {
         ("recognize holes.csv --model paper", "holes.csv: line 2: slot 0 has an unobserved cell"),
         ("recognize wide.csv --threshold 3", "a threshold does not apply to a trace"),
         ("recognize wide.csv --plot new.pdf", "must end in .png or .svg"),
+        ("recognize p.csv --baseline p.csv --threshold -70", "cannot go with a baseline file"),
+        ("recognize p.csv --baseline missing.json", "jamscope: missing.json: "),
+        ("recognize p.csv --baseline cut.json", "cut.json: the profile cannot be read"),
+        ("recognize p.csv --baseline wide.csv", "wide.csv: a baseline must be a saved profile"),
+        ("recognize p.csv --baseline dead.csv", "dead.csv: there is no usable reading"),
+        ("advise p.csv --baseline narrow.csv", "jamscope: narrow.csv: the baseline has 3 channels"),
+        ("recognize wide.csv --baseline p.csv", "a baseline does not apply to a trace"),
+        ("recognize p.csv --save-baseline p.csv", "would overwrite an input"),
+        ("advise p.csv --baseline out.npy --save-baseline out.npy", "would overwrite an input"),
+        ("recognize p.csv --report p.csv", "would overwrite an input"),
+        ("recognize p.csv --report new --save-baseline new", "two outputs have this name"),
+        ("recognize p.csv --save-baseline new --baseline none", "has nothing to save"),
+        ("recognize wide.csv --save-baseline new", "needs a recording of power"),
+        ("recognize dead.csv --save-baseline out.npy", "there is no usable reading"),
+        ("recognize p.csv --ignore 99", "--ignore names 99"),
+        ("recognize p.csv --ignore 11-26", "--ignore leaves no channel"),
+        ("recognize p.csv --sensitivity 0", "sensitivity must be from"),
+        (
+            "recognize p.csv --from 900",
+            "at least one slot of the recording, which begins at slot 0",
+        ),
+        ("recognize p.csv --from 50 --to 40", "not from slot 50 to slot 40"),
+        ("recognize wide.csv --from 10:00", "times are missing or were not understood"),
+        ("recognize vague.csv --to 10:00", "times are missing or were not understood"),
+        ("recognize clock.csv --to 2027-01-01", "a recording without dates"),
         ("evaluate bits.csv", "bits.csv: no slot is labelled"),
         ("encode ragged.csv -o out.npy", "ragged.csv: line 3"),
         ("export --model paper -o paper", "would overwrite an input"),

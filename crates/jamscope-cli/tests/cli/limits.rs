@@ -68,6 +68,17 @@ fn a_trace_larger_than_memory_streams() {
 }
 
 #[test]
+fn a_report_on_a_long_pipe_is_bounded_and_says_what_it_leaves_out() {
+    let scratch = Scratch::new();
+    scratch.run("simulate --channels 256 --slots 60000 -o t.csv");
+    let output = capped(&scratch, 100, "cat t.csv | jamscope recognize - --report r.html");
+    assert!(output.status.success(), "{:?}", String::from_utf8_lossy(&output.stderr));
+    let page = scratch.text("r.html");
+    assert_eq!(page.matches(r#"<td class="policy">"#).count(), 500);
+    assert!(page.contains("The 500 longest are listed"));
+}
+
+#[test]
 fn a_write_that_is_cut_off_leaves_the_old_file() {
     let scratch = Scratch::new();
     scratch.write("t.csv", "old");

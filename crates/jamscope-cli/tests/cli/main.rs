@@ -1,13 +1,23 @@
 //! The real program, in a scratch folder.
 
+mod baselines;
 mod commands;
+mod events;
 mod failures;
 #[cfg(target_os = "linux")]
 mod limits;
+mod pictures;
 mod recordings;
+mod selections;
+mod summaries;
+mod tables;
+#[cfg(unix)]
+mod unattended;
 
 use std::path::PathBuf;
 use std::process::{Command, Output, Stdio};
+
+use serde_json::Value;
 
 struct Scratch(tempfile::TempDir);
 
@@ -35,12 +45,48 @@ impl Scratch {
         command
     }
 
-    /// Standard output of a run that must succeed.
+    /// A run that must succeed.
+    #[track_caller]
+    fn succeed(&self, arguments: &str) -> Output {
+        let output = self.command(arguments).output().unwrap();
+        assert!(
+            output.status.success(),
+            "{arguments}: {}",
+            String::from_utf8_lossy(&output.stderr)
+        );
+        output
+    }
+
+    /// Standard output of such a run.
     #[track_caller]
     fn run(&self, arguments: &str) -> String {
-        let Output { status, stdout, stderr } = self.command(arguments).output().unwrap();
-        assert!(status.success(), "{arguments}: {}", String::from_utf8_lossy(&stderr));
-        String::from_utf8(stdout).unwrap()
+        String::from_utf8(self.succeed(arguments).stdout).unwrap()
+    }
+
+    /// Standard error of such a run, with its lines joined.
+    #[track_caller]
+    fn notes(&self, arguments: &str) -> String {
+        let notes = String::from_utf8(self.succeed(arguments).stderr).unwrap();
+        notes.split_whitespace().collect::<Vec<_>>().join(" ")
+    }
+
+    /// The events of one kind that `recognize` prints for these arguments.
+    #[track_caller]
+    fn events(&self, arguments: &str, kind: &str) -> Vec<Value> {
+        let lines = self.run(&format!("recognize {arguments} --format events"));
+        let events = lines.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
+        events.filter(|event| event["event"] == kind).collect()
+    }
+
+    fn text(&self, name: &str) -> String {
+        String::from_utf8(self.read(name)).unwrap()
+    }
+}
+
+#[track_caller]
+fn assert_has(text: &str, pieces: &[&str]) {
+    for piece in pieces {
+        assert!(text.contains(piece), "{piece:?} is not in:\n{text:.4000}");
     }
 }
 
