@@ -66,7 +66,9 @@ impl Canvas {
 
     pub(super) fn fill(&mut self, area: Area, [r, g, b]: Colour) {
         // Edges on whole pixels of the PNG leave no seams between cells.
-        let snapped = |edge: f64| (edge * f64::from(PNG_SCALE)).round() / f64::from(PNG_SCALE);
+        let scale = f64::from(PNG_SCALE);
+        // The nudge sends an edge that lies halfway to one side, however it was worked out.
+        let snapped = |edge: f64| (edge * scale + 1e-6).round() / scale;
         self.0.add(Primitive::Rect {
             x: snapped(area.left),
             y: snapped(area.top),

@@ -8,8 +8,8 @@ use super::layout::{KEY_PITCH, KEYS_LEFT, Layout};
 use crate::figures::canvas::{Area, Canvas, Colour, Point, SWATCH, WHITE};
 
 const UNOBSERVED: Colour = [190; 3];
-/// A trace's cells are dark and plain, so that the outlines' colours stand out against them.
-const JAMMED: Colour = [64, 58, 58];
+/// Darker than any outline. It is not black, whose tints would look unobserved.
+const JAMMED: Colour = [84, 40, 8];
 const USER: Colour = [30, 144, 255];
 /// The scale spans at least this many dB, so that noise alone looks flat.
 const LEAST_SPAN: f64 = 15.0;

@@ -17,21 +17,26 @@ const LETTER_WIDTH: f64 = 7.0;
 /// The space between a label and its outline, and on each side of its text.
 const MARGIN: f64 = 3.0;
 
+/// Past this many jammers, full titles and bold outlines would hide the cells.
+const CROWD: usize = 20;
+
 /// Draws the jammers, and returns how many of them had no room for a label.
 pub(super) fn draw(canvas: &mut Canvas, layout: &Layout, findings: &Findings) -> usize {
     let jammers = findings.jammers().iter().map(|ended| &ended.jammer);
+    let is_crowded = jammers.len() > CROWD;
+    let thickness = if is_crowded { 1.0 } else { 2.0 };
     // The white edges all go first, so that none covers a neighbour's colour.
     for jammer in jammers.clone() {
-        canvas.stroke(outline(layout, jammer), WHITE, 3.5);
+        canvas.stroke(outline(layout, jammer), WHITE, 1.75 * thickness);
     }
     for jammer in jammers.clone() {
-        canvas.stroke(outline(layout, jammer), of_jammer(&jammer.policy), 2.0);
+        canvas.stroke(outline(layout, jammer), of_jammer(&jammer.policy), thickness);
     }
 
     // The longest come first, and so get the best places.
     let mut taken: Vec<Area> = Vec::new();
     for jammer in jammers {
-        let mut labels = candidates(layout, jammer);
+        let mut labels = candidates(layout, jammer, is_crowded);
         let is_free = |label: &Label| !taken.iter().any(|other| other.overlaps(label.area));
         let Some(Label { area, text }) = labels.find(is_free) else { continue };
         canvas.fill(area, WHITE);
@@ -59,13 +64,14 @@ struct Label {
 
 /// The labels that a jammer could have, best first: in the first or the second line above its outline, with its
 /// title or with its number alone.
-fn candidates(layout: &Layout, jammer: &Jammer) -> impl Iterator<Item = Label> {
+fn candidates(layout: &Layout, jammer: &Jammer, is_crowded: bool) -> impl Iterator<Item = Label> {
     let outline = outline(layout, jammer);
     let frame = layout.cells;
     let above = outline.top - MARGIN - LABEL_HEIGHT;
     let higher = above - MARGIN - LABEL_HEIGHT;
-    let texts = [format!("#{} {}", jammer.id, jammer.title()), format!("#{}", jammer.id)];
-    texts.into_iter().flat_map(move |text| {
+    let number = format!("#{}", jammer.id);
+    let titled = (!is_crowded).then(|| format!("{number} {}", jammer.title()));
+    titled.into_iter().chain([number]).flat_map(move |text| {
         let width = LETTER_WIDTH * text.chars().count() as f64 + 2.0 * MARGIN;
         let left = outline.left.min(frame.right() - width);
         [above, higher].map(|top| Label {

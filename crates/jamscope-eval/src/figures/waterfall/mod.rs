@@ -61,7 +61,7 @@ fn caption(findings: &Findings, unlabelled: usize) -> String {
         findings.times().map(|times| format!("Recorded {times}.")),
         Some(findings.conclusion()),
         (left_out > 0).then(|| format!("Left out: the {left_out} shortest.")),
-        (unlabelled > 0).then(|| format!("There is no room to label {unlabelled}.")),
+        (unlabelled > 0).then(|| format!("There is no room to label {unlabelled} of them.")),
     ];
     sentences.into_iter().flatten().collect::<Vec<_>>().join(" ")
 }
