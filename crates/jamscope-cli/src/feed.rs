@@ -49,7 +49,7 @@ impl Feed {
                 thread::sleep(PATIENCE);
             }
             if interrupt::has_come() {
-                return Err(io::Error::other("a signal came before any slot could be read"));
+                return Err(io::Error::other(interrupt::TOO_EARLY));
             }
             if has_ended {
                 return Ok(Vec::new());

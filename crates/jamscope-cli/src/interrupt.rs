@@ -4,6 +4,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, Result};
 
+/// The one way in which a signal is a failure. After the first slot, it ends a run in good order.
+pub(crate) const TOO_EARLY: &str = "a signal came before any slot could be read";
+
 /// The status that shells give a program that Ctrl-C has killed.
 const KILLED: i32 = 130;
 

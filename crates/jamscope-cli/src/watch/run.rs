@@ -64,7 +64,7 @@ impl<'a> Watch<'a> {
         })?;
         if audience.findings.slots() == 0 {
             read?;
-            bail!("a signal came before any slot could be read");
+            bail!(interrupt::TOO_EARLY);
         }
         let skipped = notes::skipped_lines(reader).map(Event::Note);
         last_events.iter().chain(&skipped).for_each(|event| audience.take_event(event));
