@@ -106,7 +106,7 @@ fn jammers(findings: &Findings) -> Markup {
                     th.number { "No." } th { "Policy" } th.number { "Confidence" }
                     th { "Start" } th { "End" } th { "Place" }
                     @if header.has_power { th.number { "Level" } th.number { "Above usual" } }
-                    th.number { "Duty" } th { "Evidence" }
+                    th.number { "Duty" }
                 }
                 @for ended in kept { (jammer_row(ended, &header.plan, header.has_power)) }
             } }
@@ -124,7 +124,7 @@ fn jammer_row(ended: &EndedJammer, plan: &ChannelPlan, has_power: bool) -> Marku
         html! { @if !stamp.time.is_empty() { (harmless(&stamp.time)) br; } "slot " (stamp.index) }
     };
     html! {
-        tr {
+        tr.jammer {
             td.number { "#" (jammer.id) }
             td.policy { (harmless(jammer.title())) }
             td.number { (format!("{:.2}", jammer.confidence)) }
@@ -136,7 +136,12 @@ fn jammer_row(ended: &EndedJammer, plan: &ChannelPlan, has_power: bool) -> Marku
                 td.number { (jammer.above_usual.map(decibels).unwrap_or_default()) }
             }
             td.number { (percent(jammer.duty)) }
-            td.prose { (harmless(&jammer.describe(plan))) }
+        }
+        tr {
+            td {}
+            td.prose colspan=(if has_power { 8 } else { 6 }) {
+                "Evidence: " (harmless(&jammer.describe(plan)))
+            }
         }
     }
 }

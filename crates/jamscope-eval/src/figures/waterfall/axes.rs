@@ -35,6 +35,8 @@ fn draw_channels(canvas: &mut Canvas, layout: &Layout, plan: &ChannelPlan) {
 fn draw_slots(canvas: &mut Canvas, layout: &Layout, grid: &Grid) {
     let bottom = layout.verdicts.bottom();
     let step = round_step(grid.columns.len().div_ceil(MAX_TICKS));
+    // The caption has the first date.
+    let mut last_date = grid.columns.first().map(|column| date_of(&column.time));
     for (area, column) in layout.columns(layout.verdicts, grid).step_by(step) {
         let x = if grid.slots_per_column == 1 { area.centre().x } else { area.left };
         canvas.outline(Area { left: x, top: bottom, width: 0.0, height: TICK });
@@ -43,6 +45,10 @@ fn draw_slots(canvas: &mut Canvas, layout: &Layout, grid: &Grid) {
         let clock = column.time.split([' ', 'T']).find(|part| part.contains(':'));
         let time = clock.unwrap_or(&column.time);
         canvas.text(Point { x, y: bottom + 31.0 }, time, 11, TextAnchor::Middle);
+        let date = date_of(&column.time);
+        if last_date.replace(date) != Some(date) {
+            canvas.text(Point { x, y: bottom + 45.0 }, date, 11, TextAnchor::Middle);
+        }
     }
     let name = match grid.slots_per_column {
         1 => "slot".into(),
@@ -50,8 +56,13 @@ fn draw_slots(canvas: &mut Canvas, layout: &Layout, grid: &Grid) {
             format!("slot (a column is the mean of {pooled}, or of those that a jammer took)")
         }
     };
-    let centre = Point { x: layout.verdicts.centre().x, y: bottom + 52.0 };
+    let centre = Point { x: layout.verdicts.centre().x, y: bottom + 63.0 };
     canvas.text(centre, &name, 13, TextAnchor::Middle);
+}
+
+/// What comes before a timestamp's time of day, which may be nothing.
+fn date_of(time: &str) -> &str {
+    time.split_once([' ', 'T']).filter(|(_, rest)| rest.contains(':')).map_or("", |(date, _)| date)
 }
 
 /// The least of 1, 2, 5, 10, 20, ... that is at least `step`.

@@ -6,7 +6,7 @@ use super::grid::{Column, Grid};
 use crate::figures::canvas::Area;
 
 pub(super) const WIDTH: f64 = 1160.0;
-pub(super) const HEIGHT: f64 = 578.0;
+pub(super) const HEIGHT: f64 = 588.0;
 /// The left edge of the keys, and the distance from one to the next.
 pub(super) const KEYS_LEFT: f64 = 1010.0;
 pub(super) const KEY_PITCH: f64 = 20.0;

@@ -9,15 +9,15 @@ use crate::figures::canvas::{Area, Canvas, Point, SWATCH};
 
 /// As many keys as there is room for under the scale.
 const MAX_KEYS: usize = 12;
+/// Enough of the strip to catch the eye, however short the jammer.
+const JAMMERS_SHARE: f64 = 0.5;
 
 pub(super) fn draw(canvas: &mut Canvas, layout: &Layout, grid: &Grid) {
     let strip = layout.verdicts;
     for (area, column) in layout.columns(strip, grid) {
-        let shown = shown(grid, column);
-        let total: u64 = shown.iter().map(|(_, slots)| slots).sum();
         let mut top = strip.bottom();
-        for (verdict, slots) in shown {
-            let height = strip.height * slots as f64 / total as f64;
+        for Layer { verdict, share } in layers(grid, column) {
+            let height = strip.height * share;
             top -= height;
             canvas.fill(Area { top, height, ..area }, of_verdict(verdict));
         }
@@ -35,11 +35,29 @@ pub(super) fn draw(canvas: &mut Canvas, layout: &Layout, grid: &Grid) {
     }
 }
 
-/// The verdicts that share a column's height, with their slots. Jammers take all of it, so that a
-/// short one still shows.
-fn shown<'a>(grid: &'a Grid, column: &Column) -> Vec<(&'a str, u64)> {
-    let counts = grid.verdicts.iter().map(String::as_str).zip(column.verdict_slots.iter().copied());
-    let (jammers, others): (Vec<_>, Vec<_>) =
-        counts.filter(|&(_, slots)| slots > 0).partition(|(verdict, _)| is_jammer(verdict));
-    if jammers.is_empty() { others } else { jammers }
+/// A verdict's part of a column.
+struct Layer<'a> {
+    verdict: &'a str,
+    /// The share of the strip's height.
+    share: f64,
+}
+
+/// A column's verdicts by their shares of its slots, except that jammers get [`JAMMERS_SHARE`] at
+/// the least.
+fn layers<'a>(grid: &'a Grid, column: &'a Column) -> impl Iterator<Item = Layer<'a>> {
+    let counts = grid.verdicts.iter().zip(&column.verdict_slots).filter(|(_, slots)| **slots > 0);
+    let jammed: u64 =
+        counts.clone().filter(|(verdict, _)| is_jammer(verdict)).map(|(_, slots)| slots).sum();
+    let jammers_share = match jammed {
+        0 => 0.0,
+        _ => (jammed as f64 / column.slots as f64).max(JAMMERS_SHARE),
+    };
+    counts.map(move |(verdict, &slots)| {
+        let share = if is_jammer(verdict) {
+            jammers_share * slots as f64 / jammed as f64
+        } else {
+            (1.0 - jammers_share) * slots as f64 / (column.slots - jammed) as f64
+        };
+        Layer { verdict, share }
+    })
 }
