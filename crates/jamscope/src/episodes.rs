@@ -132,6 +132,35 @@ impl Episodes {
         episodes
     }
 
+    /// Places the waiting slots whose place no later slot can change, until an episode ends. That gives
+    /// the same episodes sooner.
+    pub(crate) fn hasten(&mut self) -> Option<Episode> {
+        // A recording that ends before then is judged by a rule of its own.
+        while self.pushed >= Self::AHEAD as u64 && self.is_decided() {
+            if let Some(ended) = self.place() {
+                return Some(ended);
+            }
+        }
+        None
+    }
+
+    /// Whether [`Self::next_class`] would give the same with more slots to look at.
+    fn is_decided(&self) -> bool {
+        let Some(&Waiting { class: proposed, .. }) = self.waiting.front() else { return false };
+        if proposed == self.open.class || self.starts_at(0) {
+            return true;
+        }
+        let may_start = proposed.is_some() && self.coming(0).all(|entry| entry.class == proposed);
+        let goes_on =
+            self.coming(0).take(self.patience()).any(|entry| entry.class == self.open.class);
+        !may_start && (goes_on || (1..=Self::CHANGED).any(|at| self.starts_at(at)))
+    }
+
+    /// The slots without its own verdict that end the open episode.
+    fn patience(&self) -> usize {
+        if self.is_jamming() { Self::SETTLED } else { 2 * Self::SETTLED }
+    }
+
     /// Puts the oldest waiting slot into this episode or a new one.
     fn place(&mut self) -> Option<Episode> {
         let class = self.next_class();
@@ -168,7 +197,7 @@ impl Episodes {
         if proposed == self.open.class || self.starts_at(0) {
             return proposed;
         }
-        let patience = if self.is_jamming() { Self::SETTLED } else { 2 * Self::SETTLED };
+        let patience = self.patience();
         let faded = self.waiting.len() >= patience
             && self.coming(0).take(patience).all(|entry| entry.class != self.open.class);
         // A few slots of doubt before the next episode do not make one of their own.
@@ -229,10 +258,11 @@ impl Episodes {
         })
     }
 
-    /// Whether the open episode may be a jammer's, and has just gained another ten slots of evidence.
+    /// Whether the open episode may be a jammer's, and has enough slots for evidence. One that has no
+    /// policy is offered only now and then, since it may go on for ever.
     pub(crate) fn is_worth_a_look(&self) -> bool {
-        self.open.slots.is_multiple_of(Self::SETTLED as u64)
-            && (self.open.class.is_none() || self.is_jamming())
+        let is_due = self.open.class.is_none() && self.pushed.is_multiple_of(Self::SETTLED as u64);
+        self.open.slots >= Self::SETTLED as u64 && (is_due || self.is_jamming())
     }
 
     fn close(&mut self) -> Option<Episode> {

@@ -10,6 +10,7 @@ use jamscope_sense::usual::{Cell, Cells};
 
 use super::history::{History, LENGTH};
 use super::jammers::Jammers;
+use super::ledger::{Handover, Ledger};
 use super::patterns::{Finding, Followed, Pattern, Searches};
 use super::step::Judgement;
 use super::track::LINGER;
@@ -19,6 +20,11 @@ use crate::{Episode, Episodes, Error, Model, Recognizer, Verdict, policies};
 /// The slots for which the recogniser must disagree with a pattern before the two are taken to be
 /// different jammers. It is longer than it takes the recogniser to notice a switch.
 const DISAGREEMENT: u32 = 8;
+/// On a dense band a line can wander from one jammed cell to the next, so it must also gather this many
+/// nats by keeping its width. A move costs it the freedom to land on any of about three channels, and a
+/// change of width costs as much.
+const LINE_EVIDENCE: f32 = 8.0;
+const LINE_FREEDOM: f32 = 1.2;
 /// The most patterns that are kept in view.
 const MAX_CANDIDATES: usize = 4;
 /// The slots over which the band's density is averaged.
@@ -37,9 +43,12 @@ pub(super) struct Labelled {
     rest: Row,
     rest_recognizer: Recognizer,
     is_peeling: bool,
+    /// Whether the model can be told that a cell was not observed.
+    takes_holes: bool,
     episodes: Episodes,
     /// The id of the event that the open episode has become.
     episode_id: Option<u64>,
+    ledger: Ledger,
     scratch: ChannelSet,
 }
 
@@ -50,6 +59,24 @@ struct Candidate {
     /// Its cells, the newest first.
     past: VecDeque<ChannelSet>,
     disagreement: u32,
+    /// For a line, the evidence that it is a block of one width, gathered while it is disagreed with.
+    evidence: f32,
+}
+
+impl Candidate {
+    fn is_another_jammer(&self) -> bool {
+        let is_line = matches!(self.followed.pattern, Pattern::Line(_));
+        self.disagreement >= DISAGREEMENT && (!is_line || self.evidence >= LINE_EVIDENCE)
+    }
+}
+
+/// The evidence, in nats, that a line's cells are the block that it had in the slot before.
+fn same_block(own: &ChannelSet, before: &ChannelSet, density: f32) -> f32 {
+    match own.len() {
+        _ if own == before => 0.0,
+        width if width == before.len() => -(width as f32) * density.ln() - LINE_FREEDOM,
+        _ => -LINE_FREEDOM,
+    }
 }
 
 impl Labelled {
@@ -62,8 +89,10 @@ impl Labelled {
             rest: Row::new(channels),
             rest_recognizer: Recognizer::new(model, channels)?,
             is_peeling: false,
+            takes_holes: model.encoding().holds_unobserved(),
             episodes: Episodes::new(model.classes(), channels),
             episode_id: None,
+            ledger: Ledger::default(),
             scratch: ChannelSet::empty(channels),
         })
     }
@@ -90,9 +119,19 @@ impl Labelled {
         }
         jammers.review(self.history.now().stamp.position);
 
-        let was_peeling = std::mem::replace(&mut self.is_peeling, !jammers.is_empty());
+        let has_begun = jammers.events.iter().any(|event| matches!(event, Event::Begin(_)));
+        self.is_peeling = !jammers.is_empty();
+        if self.is_peeling {
+            self.peel(row, has_begun)?;
+        }
+        let handover = if has_begun { self.hand_over() } else { None };
+        self.ledger.enter(&mut jammers.events, handover);
+        self.follow_episodes(row, whole, jammers);
+        Ok(())
+    }
+
+    fn follow_episodes(&mut self, row: &Row, whole: &Verdict, jammers: &mut Jammers) {
         let ended = if self.is_peeling {
-            self.peel(row, was_peeling)?;
             self.rest_recognizer
                 .verdict()
                 .and_then(|verdict| self.episodes.push(&self.rest, &verdict))
@@ -102,17 +141,22 @@ impl Labelled {
         if let Some(episode) = ended {
             self.end_episode(episode, false, jammers);
         }
+        // While a pattern is in dispute, the open episode may yet turn out to go on as that pattern.
+        if self.candidates.iter().all(|candidate| candidate.disagreement == 0) {
+            while let Some(episode) = self.episodes.hasten() {
+                self.end_episode(episode, false, jammers);
+            }
+        }
         if self.episode_id.is_none() && self.episodes.is_worth_a_look() {
             let open = self.episodes.open_episode();
             self.episode_id = open.and_then(|episode| self.begin_episode(episode, jammers));
         }
-        Ok(())
     }
 
     /// Follows each candidate, and makes a jammer of any that `policy` has long failed to describe.
     fn follow_candidates(&mut self, policy: &str, jammers: &mut Jammers) {
         let history = &mut self.history;
-        for Candidate { followed, past, disagreement } in &mut self.candidates {
+        for Candidate { followed, past, disagreement, evidence } in &mut self.candidates {
             let spare = if past.len() == LENGTH { past.pop_back() } else { None };
             let mut own = spare.unwrap_or_else(|| self.scratch.clone());
             followed.follow(history, &mut own);
@@ -124,11 +168,13 @@ impl Labelled {
             let disagrees = followed.is_certain() && has_rival && !followed.pattern.fits(policy);
             *disagreement =
                 if disagrees { *disagreement + 1 } else { disagreement.saturating_sub(1) };
+            let gain = past.front().map_or(0.0, |before| same_block(&own, before, self.density));
+            *evidence = if *disagreement > 0 { (*evidence + gain).max(0.0) } else { 0.0 };
             past.push_front(own);
         }
         self.candidates.retain(|candidate| candidate.followed.is_on());
         for Candidate { followed, past, .. } in
-            self.candidates.extract_if(.., |c| c.disagreement >= DISAGREEMENT)
+            self.candidates.extract_if(.., |candidate| candidate.is_another_jammer())
         {
             jammers.admit(
                 Finding { pattern: followed.pattern, past: past.into() },
@@ -148,40 +194,53 @@ impl Labelled {
                 followed,
                 past: finding.past.into(),
                 disagreement: 0,
+                evidence: 0.0,
             });
         }
     }
 
-    /// Lets the second recogniser read the row without the jammers' cells. If it was not doing so
-    /// already, it first catches up on the last slots.
-    fn peel(&mut self, row: &Row, was_peeling: bool) -> Result<(), Error> {
+    /// Lets the second recogniser read the row without the jammers' cells. When a jammer has just
+    /// begun, it first reads the last slots again without that one's.
+    fn peel(&mut self, row: &Row, has_begun: bool) -> Result<(), Error> {
         self.rest.clone_from(row);
-        if !was_peeling {
+        if has_begun {
             self.rest_recognizer.reset();
         }
-        let behind = if was_peeling { 0 } else { LINGER as usize };
+        let behind = if has_begun { LENGTH } else { 0 };
         for moment in (0..=behind).rev().filter_map(|age| self.history.ago(age)) {
             self.rest.slot.clone_from(&moment.slot);
             self.rest.slot.jammed -= &moment.claimed;
+            // Another jammer may lie beneath them, so they are not known to be free.
+            if self.takes_holes {
+                self.rest.slot.observed -= &moment.claimed;
+            }
             self.rest_recognizer.observe(&self.rest.slot)?;
         }
         Ok(())
     }
 
+    /// Gives up the open episode, if the pattern that has just begun is the same jammer.
+    fn hand_over(&mut self) -> Option<Handover> {
+        let episode = self.episodes.open_episode().filter(|open| self.is_accounted_for(open))?;
+        let is_jammer = self.episode_id.is_some() || is_jammer(&episode);
+        is_jammer.then(|| Handover { id: self.episode_id.take(), start: episode.start })
+    }
+
+    /// Whether patterns have taken most of an episode's cells, and what is left is not what it names.
+    fn is_accounted_for(&self, episode: &Episode) -> bool {
+        let positions = episode.start.position..=episode.end.position;
+        let slots = self.history.iter().filter(|moment| positions.contains(&moment.stamp.position));
+        let jammed: usize = slots.clone().map(|moment| moment.slot.jammed.len()).sum();
+        let claimed: usize = slots.map(|moment| moment.claimed.len()).sum();
+        let rest = self.rest_recognizer.verdict().filter(|_| self.is_peeling);
+        let goes_on = rest.is_some_and(|rest| episode.policy.as_deref() == Some(rest.policy()));
+        4 * claimed > 3 * jammed && !goes_on
+    }
+
     /// Announces an episode and returns its id, if it is a jammer that no pattern has accounted for.
-    fn begin_episode(&self, episode: Episode, jammers: &mut Jammers) -> Option<u64> {
-        let is_jammer = match &episode.policy {
-            Some(policy) => policies::profile(policy).is_jammer,
-            None => episode.slots >= SHORTEST_UNKNOWN && episode.duty >= 0.5,
-        };
-        let since = self
-            .history
-            .iter()
-            .take_while(|moment| moment.stamp.position >= episode.start.position);
-        let jammed: usize = since.clone().map(|moment| moment.slot.jammed.len()).sum();
-        let claimed: usize = since.map(|moment| moment.claimed.len()).sum();
-        (is_jammer && 4 * claimed <= 3 * jammed).then(|| {
-            let id = jammers.next_id();
+    fn begin_episode(&mut self, episode: Episode, jammers: &mut Jammers) -> Option<u64> {
+        (is_jammer(&episode) && !self.is_accounted_for(&episode)).then(|| {
+            let id = self.ledger.next_id();
             jammers.events.push(Event::Begin(describe(episode, id, jammers)));
             id
         })
@@ -195,8 +254,10 @@ impl Labelled {
         }
     }
 
-    /// Ends the episodes that are left.
+    /// Ends the patterns and the episodes that are left.
     pub(super) fn finish(&mut self, jammers: &mut Jammers) {
+        jammers.finish();
+        self.ledger.enter(&mut jammers.events, None);
         let mut episodes = self.episodes.clone().finish().into_iter().peekable();
         while let Some(episode) = episodes.next() {
             self.end_episode(episode, episodes.peek().is_none(), jammers);
@@ -230,6 +291,13 @@ impl Labelled {
             }
         }
         judgement
+    }
+}
+
+fn is_jammer(episode: &Episode) -> bool {
+    match &episode.policy {
+        Some(policy) => policies::profile(policy).is_jammer,
+        None => episode.slots >= SHORTEST_UNKNOWN && episode.duty >= 0.5,
     }
 }
 

@@ -37,6 +37,7 @@ mod history;
 mod jammer;
 mod jammers;
 mod labelled;
+mod ledger;
 mod namer;
 mod patterns;
 mod profile;

@@ -30,7 +30,9 @@ impl Profile {
     pub const MARK: &str = "\"jamscope_profile\"";
 
     pub(super) fn new(plan: &ChannelPlan, background: Background) -> Self {
-        Self { version: FORMAT_VERSION, labels: plan.labels().to_vec(), background }
+        let profile = Self { version: FORMAT_VERSION, labels: plan.labels().to_vec(), background };
+        // Saving drops what was under way in the last slots, which has no place in another recording.
+        Self::from_json(&profile.to_json()).unwrap_or(profile)
     }
 
     /// Reads what [`Self::to_json`] wrote, in this release or an earlier one.
@@ -64,12 +66,16 @@ impl Profile {
         let described = |labels: &[String]| {
             format!("{} channels, {} to {}", labels.len(), labels[0], labels[labels.len() - 1])
         };
-        if self.labels != plan.labels() {
-            return Err(Error::OtherBaseline {
-                baseline: described(&self.labels),
-                input: described(plan.labels()),
-            });
+        let [baseline, input] = [&self.labels, plan.labels()].map(described);
+        if baseline != input {
+            return Err(Error::OtherBaseline { baseline, input });
         }
-        Ok(self.background)
+        match self.labels.iter().zip(plan.labels()).find(|(ours, theirs)| ours != theirs) {
+            Some((ours, theirs)) => Err(Error::OtherBaseline {
+                baseline: format!("channel {ours}"),
+                input: format!("channel {theirs} in its place"),
+            }),
+            None => Ok(self.background),
+        }
     }
 }

@@ -270,10 +270,10 @@ impl Monitor {
         self.jammers.events.clear();
         // Against the usual, the sensor's own threshold has played no part.
         let levels = levels.filter(|_| matches!(self.mode, Mode::Labelled { .. }));
-        if let Mode::Labelled { labelled, .. } = &mut self.mode {
-            labelled.finish(&mut self.jammers);
+        match &mut self.mode {
+            Mode::Labelled { labelled, .. } => labelled.finish(&mut self.jammers),
+            _ => self.jammers.finish(),
         }
-        self.jammers.finish();
         let mut events = std::mem::take(&mut self.jammers.events);
         if let Mode::AgainstUsual(against) = &mut self.mode {
             against.list_occupants(&mut events, |_| true);

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use jamscope::data::{Options, Reader};
 use jamscope::monitor::Settings;
 use jamscope::sim::{Params, Scenario, Simulator};
-use jamscope::{ChannelSet, Evidence, Model, Monitor, Recognizer, Seed, Slot};
+use jamscope::{ChannelSet, Episodes, Evidence, Model, Monitor, Recognizer, Seed, Slot};
 
 use crate::recording::{
     CHANNELS, ON, Recording, SLOTS, SPOT, both, during, hop_list, nothing, random, spot, sweep,
@@ -79,6 +79,26 @@ fn with_sensing_errors_few_verdicts_are_not_the_recognisers() {
                 departures[0]
             );
         }
+    }
+}
+
+#[test]
+fn one_jammer_at_a_time_gives_the_recognisers_episodes() {
+    let errors = "sensing = { false_alarm = 0.05, miss = 0.1, lost = 0.02 }";
+    for world in ["switch_every = 5", "switch_every = 45"] {
+        let recording = simulated(&format!("{world}\n{errors}"), 5000);
+        let mut recognizer = Recognizer::new(Model::builtin(), 12).unwrap();
+        let mut grouper = Episodes::new(Model::builtin().classes(), 12);
+        let mut episodes = Vec::new();
+        for row in &recording.rows {
+            episodes.extend(grouper.push(row, &recognizer.observe(&row.slot).unwrap()));
+        }
+        episodes.extend(grouper.finish());
+        let named = episodes.into_iter().filter_map(|it| Some((it.policy?, it.start, it.end)));
+        let expected: Vec<_> = named.filter(|(policy, ..)| policy != "idle").collect();
+        let events = recording.watch().jammers.into_iter().map(|it| (it.policy, it.start, it.end));
+        let found: Vec<_> = events.filter(|(policy, ..)| policy != "unknown").collect();
+        assert!(found == expected, "{world}: {} and {}", found.len(), expected.len());
     }
 }
 
