@@ -40,7 +40,8 @@ def imports(source: Path) -> set[tuple[Module, Module]]:
                 # Where several files define one name, the path or else the folder tells which.
                 named = [home for home in candidates if set(home) & set(words)]
                 near = [home for home in candidates if home[:-1] == module[:-1]]
-                pairs |= {(module, home) for home in named or near or candidates if home != module}
+                likeliest = [home for home in named if home in near] or named or near or candidates
+                pairs |= {(module, home) for home in likeliest if home != module}
     return pairs
 
 

@@ -11,6 +11,8 @@ use crate::output::{check_output, progress};
 
 /// The fresh slots on which a model from a scenario is scored.
 const HELD_OUT: usize = 20_000;
+const TOO_LARGE_TO_FUSE: &str =
+    "this network is too large for the fused kernels, so it trains as with --device cuda";
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -58,8 +60,12 @@ impl Args {
             ..recipe
         };
         let bar = progress(recipe.batches)?;
+        let asked = self.device.form();
         let trainer =
             Trainer::new(recipe, self.seed.root()).on(self.device).on_progress(move |progress| {
+                if progress.batch == 1 && progress.form != asked {
+                    bar.suspend(|| eprintln!("note: {TOO_LARGE_TO_FUSE}"));
+                }
                 bar.set_position(progress.batch as u64);
             });
         // A stream that no trainer draws from.

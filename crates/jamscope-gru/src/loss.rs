@@ -51,7 +51,8 @@ impl CustomOp1 for CrossEntropy {
     }
 
     fn cpu_fwd(&self, storage: &CpuStorage, layout: &Layout) -> Result<(CpuStorage, Shape)> {
-        let (mut gradient, mut loss) = (floats(storage, layout)?.to_vec(), 0.0);
+        let mut gradient = floats(storage, layout)?.to_vec();
+        let mut loss = 0.0;
         for (row, &label) in gradient.chunks_mut(layout.shape().dim(1)?).zip(&self.labels) {
             let Some(&logit) = row.get(label as usize) else {
                 row.fill(0.0);
@@ -70,8 +71,8 @@ impl CustomOp1 for CrossEntropy {
     }
 
     fn bwd(&self, logits: &Tensor, _: &Tensor, d_loss: &Tensor) -> Result<Option<Tensor>> {
-        let (scale, gradient) =
-            (d_loss.to_scalar::<f32>()?, self.gradient.get().into_iter().flatten());
+        let scale = d_loss.to_scalar::<f32>()?;
+        let gradient = self.gradient.get().into_iter().flatten();
         Tensor::from_vec(gradient.map(|d| d * scale).collect(), logits.shape(), logits.device())
             .map(Some)
     }
@@ -97,7 +98,8 @@ mod tests {
         let gradient = |loss: Tensor| {
             (loss * 2.0)?.backward()?.get(&logits).unwrap().flatten_all()?.to_vec1::<f32>()
         };
-        let (fused, reference) = (gradient(fused)?, gradient(reference)?);
+        let fused = gradient(fused)?;
+        let reference = gradient(reference)?;
         assert!(fused.iter().zip(reference).all(|(a, b)| (a - b).abs() < 1e-6));
         assert_eq!(fused[9..], [0.0; 3]);
         Ok(())

@@ -1,6 +1,6 @@
 //! One launch of a kernel, and the arrays that it takes.
 
-use candle_core::{DType, Device, Result, Tensor, bail};
+use candle_core::{DType, Device, Result, Tensor};
 use jamscope::kernel::Shape;
 
 /// The threads in a block of a kernel that gives each thread one element, as in `sum.cuh`.
@@ -64,22 +64,6 @@ impl<'a> Launch<'a> {
         let blocks = [count.div_ceil(BLOCK), 1, 1];
         Self { kernel, blocks, threads: BLOCK, shared_bytes: 0, sizes, arguments }
     }
-
-    /// Queues the kernel, after all earlier work on the device.
-    ///
-    /// # Safety
-    /// The arguments, their sizes and the geometry must be those that the kernel's source asks for.
-    /// No other thread may use an array that is written until this returns.
-    pub(super) unsafe fn run(&self, device: &Device) -> Result<()> {
-        match device {
-            #[cfg(feature = "cuda")]
-            // SAFETY: the caller makes the same promises.
-            Device::Cuda(gpu) => unsafe { super::driver::run(self, gpu) },
-            #[cfg(test)]
-            Device::Cpu => super::host::run(self),
-            _ => bail!("the fused kernels cannot run on {device:?}"),
-        }
-    }
 }
 
 /// An array for a kernel to fill. Clearing it first would be one more call to the driver.
@@ -93,15 +77,4 @@ pub(super) unsafe fn output(dims: &[usize], device: &Device) -> Result<Tensor> {
     }
     // SAFETY: the caller writes the values first.
     unsafe { Tensor::empty(dims, DType::F32, device) }
-}
-
-/// The multiprocessors that a launch can spread over.
-pub(super) fn processors(device: &Device) -> Result<usize> {
-    match device {
-        #[cfg(feature = "cuda")]
-        Device::Cuda(gpu) => super::driver::processors(gpu),
-        #[cfg(test)]
-        Device::Cpu => Ok(super::host::PROCESSORS),
-        _ => bail!("the fused kernels cannot run on {device:?}"),
-    }
 }

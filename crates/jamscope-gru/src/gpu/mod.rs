@@ -5,6 +5,7 @@
 
 #![expect(unsafe_code, reason = "nothing can check a kernel's arguments but its caller")]
 
+mod dispatch;
 #[cfg(feature = "cuda")]
 mod driver;
 #[cfg(test)]

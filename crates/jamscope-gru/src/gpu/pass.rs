@@ -3,8 +3,9 @@
 use candle_core::{Result, Tensor, bail};
 use jamscope::kernel::Shape;
 
+use super::dispatch::processors;
 use super::launch::Argument::{Int, Null, Read, Write};
-use super::launch::{BLOCK, Launch, Sizes, output, processors};
+use super::launch::{BLOCK, Launch, Sizes, output};
 use crate::tensors::check_inputs;
 
 /// The numbers of hidden units for which `all.cu` compiles the recurrence.

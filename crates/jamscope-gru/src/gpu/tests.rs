@@ -73,7 +73,8 @@ fn the_cuda_kernels_make_the_cpus_updates() -> Result<()> {
     ] {
         let mut batch = draw_batch(shape, 4, continues.into(), rng);
         if is_sound {
-            let (found, expected) = (fused.step(&batch, 0.03)?, reference.step(&batch, 0.03)?);
+            let found = fused.step(&batch, 0.03)?;
+            let expected = reference.step(&batch, 0.03)?;
             assert!((found.loss - expected.loss).abs() < 1e-5);
             assert!((found.gradient_length - expected.gradient_length).abs() < 1e-5);
         } else {

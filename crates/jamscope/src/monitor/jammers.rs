@@ -71,11 +71,12 @@ impl Jammers {
         on.max_by(|a, b| a.footprint.width().total_cmp(&b.footprint.width()))
     }
 
-    /// Lets each jammer take its cells in the newest slot. Those that foretell theirs go first.
+    /// Lets each jammer take its cells in the newest slot. Those that foretell theirs best go first.
     pub(super) fn follow(&mut self, history: &mut History) {
-        for explains in [true, false] {
+        for turn in 0..Pattern::TURNS {
             for Entry { track, .. } in &mut self.entries {
-                if track.followed.pattern.explains() == explains {
+                if track.followed.pattern.turn() == turn {
+                    let explains = track.followed.pattern.explains();
                     let own = track.follow(history);
                     history[0].claim(own, explains);
                 }

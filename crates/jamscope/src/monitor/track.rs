@@ -21,6 +21,9 @@ pub(super) struct Track {
     pub followed: Followed,
     pub start: Stamp,
     pub end: Stamp,
+    /// The slots without a reading, in all and up to its end.
+    blind: u64,
+    blind_until_end: u64,
     namer: Namer,
     pub footprint: Footprint,
     /// Its cells in the last slots, the newest first.
@@ -40,6 +43,8 @@ impl Track {
             followed: Followed::new(finding.pattern),
             end: start.clone(),
             start,
+            blind: 0,
+            blind_until_end: 0,
             namer,
             footprint: Footprint::default(),
             past: VecDeque::new(),
@@ -82,7 +87,9 @@ impl Track {
             self.footprint.level.add(mean_over(own, |channel| Some(moment.hot(channel)?.level)));
             self.footprint.rise.add(mean_over(own, |channel| Some(moment.hot(channel)?.rise)));
         }
+        self.blind += u64::from(moment.slot.observed.is_empty());
         if is_certain && !own.is_empty() {
+            self.blind_until_end = self.blind;
             self.end.set(&moment.stamp);
         }
         self.track(moment, age);
@@ -162,7 +169,9 @@ impl Track {
         let Name { policy, confidence } = self.name();
         let channels = self.footprint.channels(self.slot.channels());
         let slots = self.end.position.saturating_sub(self.start.position) + 1;
-        let duty = (self.footprint.slots_on as f32 / slots as f32).min(1.0);
+        let duty = (self.footprint.slots_on as f32
+            / slots.saturating_sub(self.blind_until_end).max(1) as f32)
+            .min(1.0);
         let period = self.followed.pattern.period();
         let evidence = match period {
             _ if policy == class::HOPPING => {

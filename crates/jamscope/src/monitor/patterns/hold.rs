@@ -168,6 +168,7 @@ impl HoldSearch {
         let now = history.now();
         let age_of = |slot: u64| ((now.stamp.position - slot) as usize).min(LENGTH - 1);
         let mut hold = Hold::new(now.channels());
+        hold.has_moved = best.arrival > best.start;
         for channel in self.active.iter() {
             let run = &mut self.candidates[channel];
             if run.arrival.abs_diff(best.arrival) <= 2 && run.score > best.score / 3.0 {
@@ -198,6 +199,7 @@ pub(in crate::monitor) struct Hold {
     channels: ChannelSet,
     states: Vec<Held>,
     slots_off: u32,
+    has_moved: bool,
 }
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -213,6 +215,7 @@ impl Hold {
             channels: ChannelSet::empty(channels),
             states: vec![Held::default(); channels],
             slots_off: 0,
+            has_moved: false,
         }
     }
 
@@ -244,8 +247,9 @@ impl Hold {
         let mut certain = 0;
         for channel in self.channels.iter() {
             let held = &mut self.states[channel];
-            // A packet that was lost on a held channel is the jammer's work too.
-            if !now.cells.measured.contains(channel) {
+            // A packet that was lost on a held channel is the jammer's work too, and so is a cell
+            // that a sweep passes over.
+            if !now.is_open(channel) {
                 own.set(channel, held.doubt < RELEASED && now.slot.jammed.contains(channel));
                 continue;
             }
@@ -257,7 +261,7 @@ impl Hold {
             };
             held.doubt = (held.doubt - lasting(ordinariness(cell), 0.0)).max(0.0);
             if held.doubt >= RELEASED
-                && is_arrival(history, channel)
+                && is_arrival(history, channel, 2)
                 && (cell.rise - held.rise).abs() <= SAME_LEVEL
             {
                 held.doubt = 0.0;
@@ -275,7 +279,7 @@ impl Hold {
         } else if !is_on && certain > 0 {
             own.clear();
         }
-        if !is_on && self.slots_off <= 3 {
+        if !is_on {
             is_on = self.follow_move(history, now, own);
         }
         self.slots_off = if is_on { 0 } else { self.slots_off + u32::from(is_measured) };
@@ -288,13 +292,16 @@ impl Hold {
 
     /// Takes the channels that came up just as the held ones went down, if there are any.
     fn follow_move(&mut self, history: &History, now: &Moment, own: &mut ChannelSet) -> bool {
+        // A jammer that has never moved has more likely stopped.
+        let slots = if self.has_moved { 2 } else { 4 };
         let arrived = |&channel: &usize| {
-            let is_new = history.ago(4).is_some_and(|before| before.hot(channel).is_none());
-            is_new && now.is_open(channel) && is_arrival(history, channel)
+            let is_new = history.ago(slots + 2).is_some_and(|before| before.hot(channel).is_none());
+            is_new && self.slots_off as usize <= slots + 1 && is_arrival(history, channel, slots)
         };
         let mut arrivals = now.cells.abrupt.iter().filter(arrived).peekable();
         let has_moved = arrivals.peek().is_some();
         if has_moved {
+            self.has_moved = true;
             self.channels.clear();
             own.clear();
         }
@@ -306,11 +313,11 @@ impl Hold {
     }
 }
 
-/// Whether a channel has been at one level in this slot and the last, which traffic rarely has.
-fn is_arrival(history: &History, channel: usize) -> bool {
-    let cells =
-        history.now().hot(channel).zip(history.ago(1).and_then(|before| before.hot(channel)));
-    cells.is_some_and(|(now, before)| {
-        ordinariness(before) < 0.25 && (now.rise - before.rise).abs() <= SAME_LEVEL
+/// Whether a channel has been at one level, which traffic rarely has, for the last `slots`.
+fn is_arrival(history: &History, channel: usize, slots: usize) -> bool {
+    let cell = |age| history.ago(age).filter(|moment| moment.is_open(channel))?.hot(channel);
+    cell(slots - 1).is_some_and(|first| {
+        let is_alike = |later: &Cell| (later.rise - first.rise).abs() <= SAME_LEVEL;
+        ordinariness(first) < 0.25 && (0..slots - 1).all(|age| cell(age).is_some_and(is_alike))
     })
 }

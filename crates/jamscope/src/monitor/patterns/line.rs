@@ -149,7 +149,9 @@ impl Line {
         self.hits += 1;
         self.step += (moved - self.step) / if moved.abs() > self.step.abs() { 2.0 } else { 8.0 };
         let rarity = ahead.map(|(channel, ..)| moment.rarity(channel)).sum::<f32>() / (2.0 * reach);
-        (rarity / moment.crowding + MISS.exp()).ln()
+        // A move that need not have come in this slot had about three slots to choose from.
+        let choices = if is_there { 3.0 } else { 1.0 };
+        (rarity / moment.crowding / choices + MISS.exp()).ln()
     }
 
     fn shift(&mut self, channels: f32, moment: &Moment) {

@@ -21,6 +21,8 @@ pub(in crate::monitor) enum Pattern {
 }
 
 impl Pattern {
+    pub(in crate::monitor) const TURNS: u8 = 3;
+
     /// Adds its cells in the newest slot to `own`, and returns how much likelier that slot is with
     /// the jammer on than off, in nats.
     pub(in crate::monitor) fn follow(&mut self, history: &History, own: &mut ChannelSet) -> f32 {
@@ -37,6 +39,16 @@ impl Pattern {
     /// the searches, which may yet find their order.
     pub(in crate::monitor) fn explains(&self) -> bool {
         !matches!(self, Self::Scatter(_))
+    }
+
+    /// When it takes its cells in a slot, out of [`Self::TURNS`]. A hold comes after those that pass
+    /// over its channels, so that they do not keep it alive.
+    pub(in crate::monitor) fn turn(&self) -> u8 {
+        match self {
+            Self::Line(_) | Self::Train(_) | Self::Reaction(_) => 0,
+            Self::Hold(_) => 1,
+            Self::Scatter(_) => 2,
+        }
     }
 
     /// The slots after which it repeats, if that is how it was found.
