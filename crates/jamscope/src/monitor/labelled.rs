@@ -71,10 +71,12 @@ impl Candidate {
 }
 
 /// The evidence, in nats, that a line's cells are the block that it had in the slot before.
-fn same_block(own: &ChannelSet, before: &ChannelSet, density: f32) -> f32 {
+fn same_block(line: &Pattern, own: &ChannelSet, before: &ChannelSet, density: f32) -> f32 {
+    // A line that dwells is free to choose when it moves, as well as where.
+    let freedom = if line.sweep().is_some() { 2.0 * LINE_FREEDOM } else { LINE_FREEDOM };
     match own.len() {
         _ if own == before => 0.0,
-        width if width == before.len() => -(width as f32) * density.ln() - LINE_FREEDOM,
+        width if width == before.len() => -(width as f32) * density.ln() - freedom,
         _ => -LINE_FREEDOM,
     }
 }
@@ -168,7 +170,10 @@ impl Labelled {
             let disagrees = followed.is_certain() && has_rival && !followed.pattern.fits(policy);
             *disagreement =
                 if disagrees { *disagreement + 1 } else { disagreement.saturating_sub(1) };
-            let gain = past.front().map_or(0.0, |before| same_block(&own, before, self.density));
+            let gain = past
+                .front()
+                .map_or(0.0, |before| same_block(&followed.pattern, &own, before, self.density));
+            let gain = if disagrees { gain } else { gain.min(0.0) };
             *evidence = if *disagreement > 0 { (*evidence + gain).max(0.0) } else { 0.0 };
             past.push_front(own);
         }

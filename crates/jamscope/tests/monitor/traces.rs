@@ -171,6 +171,14 @@ fn a_spot_beside_a_sweep_gives_both() {
 }
 
 #[test]
+fn a_sweep_that_dwells_beside_a_reaction_gives_both() {
+    let report = trace(during(ON, both(|slot| sweep(slot / 3), reaction(0)))).watch();
+    for jammer in report.expect(["fast-reactive", "sweeping"]) {
+        assert_lasts(jammer, ON, 5);
+    }
+}
+
+#[test]
 fn a_sweep_beside_a_reaction_gives_both_on_the_papers_band() {
     let policy = "{ name = 'sweeping', also = { name = 'fast-reactive' } }";
     let report = simulated(&format!("switch_every = 1000\npolicies = [{policy}]"), 500).watch();
