@@ -111,15 +111,15 @@ fn a_quiet_trace_is_idle() {
 
 #[test]
 fn each_jammer_alone_is_one_event() {
-    let jammers: [(&str, Box<dyn FnMut(u64) -> ChannelSet>); 5] = [
-        ("constant (combat)", Box::new(spot)),
-        ("sweeping", Box::new(sweep)),
-        ("random", Box::new(random(3, 2))),
-        ("fast-reactive", Box::new(reaction(0))),
-        ("delayed-reactive", Box::new(reaction(1))),
+    let recordings = [
+        ("constant (combat)", trace(during(ON, spot))),
+        ("sweeping", trace(during(ON, sweep))),
+        ("random", trace(during(ON, random(3, 2)))),
+        ("fast-reactive", trace(during(ON, reaction(0)))),
+        ("delayed-reactive", trace(during(ON, reaction(1)))),
     ];
-    for (title, jam) in jammers {
-        let report = trace(during(ON, jam)).watch();
+    for (title, recording) in recordings {
+        let report = recording.watch();
         let [jammer] = report.expect([title]);
         assert_lasts(jammer, ON, 5);
         assert_near(jammer.duty, 1.0, 0.05);
