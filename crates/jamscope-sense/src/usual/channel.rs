@@ -214,7 +214,7 @@ impl Channel {
     pub(super) fn is_sound(&self) -> bool {
         let counts = [self.spread, self.readings, self.bursts.count, self.bursts.slots];
         counts.iter().all(|count| (0.0..=2.0 * COUNT_MEMORY).contains(count))
-            && self.floor.is_none_or(f32::is_finite)
+            && self.floor.map_or(self.readings == 0.0, f32::is_finite)
             && self.burst_level.is_finite()
     }
 }

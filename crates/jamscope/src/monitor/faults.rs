@@ -34,7 +34,8 @@ pub(super) struct Faults {
 }
 
 impl Faults {
-    pub(super) fn new(channels: usize) -> Self {
+    /// Starts on a band, whose `ignored` channels get no note.
+    pub(super) fn new(ignored: ChannelSet) -> Self {
         Self {
             slots: 0,
             last: Stamp::default(),
@@ -43,8 +44,8 @@ impl Faults {
             intervals: 0,
             dead_since: None,
             live_slots: 0,
-            unread: vec![0; channels],
-            named: ChannelSet::empty(channels),
+            unread: vec![0; ignored.band()],
+            named: ignored,
         }
     }
 

@@ -78,15 +78,16 @@ impl Monitor {
                 recognizer: Box::new(Recognizer::new(model, channels)?),
             },
         };
+        let ignored = settings.ignore.unwrap_or_else(|| ChannelSet::empty(channels));
         Ok(Self {
             header: header.clone(),
             classes: model.classes().to_vec(),
             false_alarms,
-            ignore: settings.ignore.filter(|ignore| !ignore.is_empty()),
+            ignore: (!ignored.is_empty()).then(|| ignored.clone()),
             takes_holes: model.encoding().holds_unobserved(),
             mode,
             jammers: Jammers::new(Namer::new(model, channels)?),
-            faults: Faults::new(channels),
+            faults: Faults::new(ignored),
             notes: Notes::new(model, header),
             pushed: 0,
             spare: None,

@@ -294,9 +294,12 @@ impl Hold {
     fn follow_move(&mut self, history: &History, now: &Moment, own: &mut ChannelSet) -> bool {
         // A jammer that has never moved has more likely stopped.
         let slots = if self.has_moved { 2 } else { 4 };
+        if self.slots_off as usize > slots + 1 {
+            return false;
+        }
         let arrived = |&channel: &usize| {
             let is_new = history.ago(slots + 2).is_some_and(|before| before.hot(channel).is_none());
-            is_new && self.slots_off as usize <= slots + 1 && is_arrival(history, channel, slots)
+            is_new && is_arrival(history, channel, slots)
         };
         let mut arrivals = now.cells.abrupt.iter().filter(arrived).peekable();
         let has_moved = arrivals.peek().is_some();

@@ -36,8 +36,6 @@ pub(in crate::monitor) struct Line {
 struct Travel {
     channels: f32,
     slots: f32,
-    /// The slots that it stayed before each move that was seen, in all.
-    stays: f32,
 }
 
 /// What a slot has where a line expects its block.
@@ -122,32 +120,39 @@ impl Line {
         let rise = |channel: usize| moment.cells.cells[channel].rise;
         let is_alike = |channel: usize| (rise(channel) - self.rise).abs() <= 2.0 * SAME_LEVEL;
         let alike = ahead.clone().filter(|&(channel, ..)| is_alike(channel));
+        // What comes just one step on is the sweep, whatever else came on the way.
+        let is_due = |offset: f32| {
+            (middle + offset - self.centre - self.step).abs() <= self.width / 2.0 + SLACK
+        };
+        let has_due = alike.clone().any(|(.., offset)| is_due(offset));
+        let alike = alike.filter(|&(.., offset)| !has_due || is_due(offset));
         let count = alike.clone().count();
         let place = middle + alike.map(|(.., offset)| offset).sum::<f32>() / count.max(1) as f32;
 
         let is_there = self.look(moment, self.centre, is_known).covered * self.width >= 0.75;
         // A block that is wider than its step grows at the front before it leaves a place.
-        let has_grown =
-            count > 0 && self.step.abs() <= self.width + 1.0 && arrivals == &moment.fresh;
+        let has_grown = has_due && self.step.abs() <= self.width + 1.0 && arrivals == &moment.fresh;
         if is_there && !has_grown && self.still < LONGEST_DWELL {
             self.still += 1;
             return f32::EPSILON;
         }
         let stay = std::mem::take(&mut self.still) + 1;
-        self.travel.slots += stay as f32;
         if count == 0 {
             // Traffic may have led it ahead of the sweep. Otherwise it goes on at its mean speed.
             let is_behind =
                 is_known && self.look(moment, self.centre - self.step, is_known).covered > 0.5;
-            let speed = (self.travel.channels / self.travel.slots).abs().copysign(self.step);
+            let speed = (self.travel.channels / self.travel.slots).copysign(self.step);
             self.shift(if is_behind { -self.step } else { speed }, moment);
             return if is_behind { MISS / 3.0 } else { MISS };
         }
         let moved = place - self.centre;
         self.shift(moved, moment);
-        self.travel.stays += stay as f32;
+        self.travel.channels += moved;
+        self.travel.slots += stay as f32;
         self.hits += 1;
-        self.step += (moved - self.step) / if moved.abs() > self.step.abs() { 2.0 } else { 8.0 };
+        // Its first move may have been part of a step, so a longer one soon replaces that.
+        let is_longer = moved.abs() > self.step.abs() && self.hits < 6;
+        self.step += (moved - self.step) / if is_longer { 2.0 } else { 8.0 };
         let rarity = ahead.map(|(channel, ..)| moment.rarity(channel)).sum::<f32>() / (2.0 * reach);
         // A move that need not have come in this slot had about three slots to choose from.
         let choices = if is_there { 3.0 } else { 1.0 };
@@ -156,7 +161,6 @@ impl Line {
 
     fn shift(&mut self, channels: f32, moment: &Moment) {
         self.centre = (self.centre + channels).rem_euclid(moment.channels() as f32);
-        self.travel.channels += channels;
     }
 
     /// Adds the hot cells of the block, and those of its tail if it is wider than its step.
@@ -197,8 +201,8 @@ impl Line {
 
     /// How it moves, if it dwells. Its own slots tell that better than a tracker of even steps can.
     pub(in crate::monitor) fn strides(&self) -> Option<Evidence> {
-        let Travel { channels, slots, stays } = self.travel;
-        let dwell = (stays / self.hits as f32).round().max(1.0);
+        let Travel { channels, slots } = self.travel;
+        let dwell = (slots / self.hits as f32).round().max(1.0);
         self.dwells.then(|| Evidence::Sweep {
             width: self.width.round() as usize,
             steps: vec![channels / slots * dwell],
@@ -297,7 +301,7 @@ impl LineSearch {
                         dwells: age > 1,
                         hits: 1,
                         still: 0,
-                        travel: Travel { channels: step, slots: age as f32, stays: age as f32 },
+                        travel: Travel { channels: step, slots: age as f32 },
                     };
                     self.candidates.push(Candidate { line, score: 0.0, rare_hits: 0 });
                 }
