@@ -20,6 +20,7 @@ mod attack;
 mod bayes;
 mod confusion;
 pub mod defence;
+pub mod detection;
 mod error;
 #[cfg(feature = "figures")]
 mod figures;

@@ -2,6 +2,7 @@
 
 mod chart;
 mod confusion;
+mod detection;
 mod picture;
 mod study;
 mod waterfall;
