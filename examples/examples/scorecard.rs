@@ -1,4 +1,5 @@
-//! The built-in model's figures: beside the Bayes recognisers, and on each variation that it covers.
+//! The built-in model's figures: beside the Bayes recognisers, on each variation that it covers,
+//! and in the monitor on busy bands.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -7,7 +8,8 @@ use clap::Parser;
 use jamscope::Model;
 use jamscope::data::Trace;
 use jamscope::sim::{Params, Scenario, Seed, Sensing};
-use jamscope_eval::{Judge, Score, monte_carlo, score_trace};
+use jamscope_eval::detection::{Detector, ORDINARY_SLOTS, Point};
+use jamscope_eval::{Attack, Judge, Score, monte_carlo, score_trace};
 use jamscope_gru::{Recipe, Trainer};
 
 #[derive(Parser)]
@@ -27,7 +29,8 @@ fn main() -> anyhow::Result<()> {
     jamscope_gru::keep_freed_memory();
     let model = args.model.map_or_else(|| Ok(Model::builtin().clone()), Model::load)?;
     beside_bayes(&model, args.train, Seed::new(args.seed))?;
-    variations(&model, Seed::new(args.seed))
+    variations(&model, Seed::new(args.seed))?;
+    busy_bands(&model, Seed::new(args.seed))
 }
 
 fn beside_bayes(model: &Model, train: bool, seed: Seed) -> anyhow::Result<()> {
@@ -97,5 +100,17 @@ fn variations(model: &Model, seed: Seed) -> anyhow::Result<()> {
         }
         println!();
     }
+    Ok(())
+}
+
+fn busy_bands(model: &Model, seed: Seed) -> anyhow::Result<()> {
+    const BANDS: usize = 200;
+    let monitor = Detector::Monitor(model);
+    let events = monitor.false_alarms(BANDS, seed.child(0), || {})?.concat().len();
+    println!("\nFalse alarms in {} slots of busy bands: {events}", BANDS * ORDINARY_SLOTS);
+    println!("\nJammers on busy bands: found (%) / named (%) / median delay (slots)\n");
+    let points =
+        monitor.detect(&Attack::ALL, &[6.0, 12.0, 21.0, 30.0], BANDS, seed.child(1), || {})?;
+    print!("{}", Point::table(&points));
     Ok(())
 }
