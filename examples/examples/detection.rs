@@ -43,14 +43,15 @@ fn main() -> anyhow::Result<()> {
         let events = detector.false_alarms(bands, seed.child(0), tick)?.concat().len();
         let points =
             detector.detect(&Attack::ALL, &LEVELS_DB, experiment.runs, seed.child(1), tick)?;
-        chart.lines.extend(Point::lines(&points, name, Point::found));
         if let Detector::Cfar(Cfar { threshold, .. }) = detector {
             false_alarms.push(format!("| {name} | {threshold:.1} | {events} |"));
         } else {
             false_alarms.push(format!("| {name} | default | {events} |"));
             chart.lines.extend(Point::lines(&points, "monitor, named", Point::named));
-            tabled.extend(points.into_iter().filter(|point| TABLE_DB.contains(&point.level_db)));
+            tabled
+                .extend(points.iter().filter(|point| TABLE_DB.contains(&point.level_db)).cloned());
         }
+        chart.lines.extend(Point::lines(&points, name, Point::found));
     }
     drop(bar);
     experiment.publish("detection", &chart)?;

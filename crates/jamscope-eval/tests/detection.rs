@@ -31,7 +31,10 @@ fn shares_count_every_jammer_and_the_delay_only_those_found() {
     let trials = [(Some(30), true), (None, false), (Some(4), true), (Some(9), false)]
         .map(|(delay, is_named)| Trial { delay, is_named });
     let point = Point { attack: Attack::Spot, level_db: 9.0, trials: trials.into() };
-    assert_eq!(Point::table(&[point]), "| jammer | 9 dB |\n|---|---|\n| spot | 75 / 50 / 9 |\n");
+    assert_eq!(
+        Point::table(&[point]),
+        "| jammer | 9 dB |\n|---|---|\n| spot | 75.0 / 50.0 / 9 |\n"
+    );
 }
 
 #[test]

@@ -57,7 +57,7 @@ impl Point {
     }
 
     /// A Markdown table, with a row for each attack and a column for each level. Each cell has the
-    /// shares found and named in percent and then the median delay, as `98 / 95 / 12`.
+    /// shares found and named in percent and then the median delay, as `98.5 / 95.0 / 12`.
     pub fn table(points: &[Self]) -> String {
         let rows = || points.chunk_by(|a, b| a.attack == b.attack);
         let line = |first: &str, row: &[Self], cell: fn(&Self) -> String| {
@@ -73,6 +73,6 @@ impl Point {
 
     fn cell(&self) -> String {
         let delay = self.median_delay().map_or("-".into(), |slots| slots.to_string());
-        format!("{:.0} / {:.0} / {delay}", 100.0 * self.found().mean, 100.0 * self.named().mean)
+        format!("{:.1} / {:.1} / {delay}", 100.0 * self.found().mean, 100.0 * self.named().mean)
     }
 }
