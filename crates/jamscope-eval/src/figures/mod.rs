@@ -3,6 +3,7 @@
 mod canvas;
 mod chart;
 mod confusion;
+mod detection;
 mod findings;
 mod picture;
 mod report;
