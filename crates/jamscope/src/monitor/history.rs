@@ -152,6 +152,15 @@ pub(super) struct History {
     /// The newest comes first.
     moments: VecDeque<Moment>,
     slots: u64,
+    /// For each channel, when it was fresh.
+    onsets: Vec<Onsets>,
+}
+
+/// The slots in which a channel was fresh, as one bit for each slot back from the last of them.
+#[derive(Debug, Clone, Copy, Default)]
+struct Onsets {
+    bits: u128,
+    last: u64,
 }
 
 impl History {
@@ -169,12 +178,16 @@ impl History {
         now.slot.observed |= &now.cells.measured;
 
         now.fresh.clear();
+        self.onsets.resize(now.channels(), Onsets::default());
         let mut rarities = 0.0;
         for channel in now.cells.hot.iter() {
             let before = self.moments.front().and_then(|before| before.hot(channel));
             if before.is_none_or(|before| now.cells.cells[channel].rise > before.rise + SAME_LEVEL)
             {
                 now.fresh.insert(channel);
+                let Onsets { bits, last } = &mut self.onsets[channel];
+                *bits = bits.unbounded_shl((self.slots - *last).min(LENGTH as u64) as u32) | 1;
+                *last = self.slots;
                 rarities += now.rarity(channel);
             }
         }
@@ -192,6 +205,11 @@ impl History {
 
     pub(super) fn ago(&self, slots: usize) -> Option<&Moment> {
         self.moments.get(slots)
+    }
+
+    /// For a channel that is fresh now, a bit for each age at which it was.
+    pub(super) fn onsets(&self, channel: usize) -> u128 {
+        self.onsets[channel].bits
     }
 
     /// The slots from the newest back.

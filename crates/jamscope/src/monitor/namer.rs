@@ -8,6 +8,9 @@ use crate::{Recognizer, Verdict, policies};
 
 /// The share of the earlier slots' say that is kept at each slot: a memory of about 250.
 const RETENTION: f32 = 0.996;
+/// After this many slots with this mean probability, the recogniser has no more to say about a pattern.
+const SETTLED_SLOTS: u32 = 64;
+const SETTLED: f32 = 0.9;
 
 /// A recogniser that sees one jammer and nothing else, and the mean of what it has said.
 #[derive(Debug, Clone)]
@@ -20,6 +23,8 @@ pub(super) struct Namer {
     /// Each class's mean probability, given that there is a jammer, and the slots behind that.
     means: Vec<f32>,
     slots: f32,
+    /// The slots that it has read of the present pattern.
+    read: u32,
     foresight: Foresight,
 }
 
@@ -33,6 +38,7 @@ impl Namer {
             means: vec![1.0 / classes.len() as f32; classes.len()],
             classes,
             slots: 0.0,
+            read: 0,
             foresight: Foresight::new(channels),
         })
     }
@@ -44,6 +50,12 @@ impl Namer {
         if own.is_empty() && !matches!(pattern, Pattern::Reaction(_)) {
             return;
         }
+        let said = self.verdict();
+        if self.read >= SETTLED_SLOTS && said.confidence() >= SETTLED && pattern.fits(said.policy())
+        {
+            return;
+        }
+        self.read = self.read.saturating_add(1);
         self.slot.users.clone_from(&whole.users);
         self.slot.jammed.clone_from(own);
         if self.takes_holes {
@@ -61,6 +73,11 @@ impl Namer {
                 *mean += (jamming(class) / total - *mean) / self.slots;
             }
         }
+    }
+
+    /// Has the recogniser read on, since the jammer's pattern has changed.
+    pub(super) fn reconsider(&mut self) {
+        self.read = 0;
     }
 
     pub(super) fn verdict(&self) -> Verdict<'_> {

@@ -117,6 +117,7 @@ impl Track {
     /// Goes on as a newer track of the same jammer, whose slots since this one's end it counts.
     pub(super) fn absorb(&mut self, newer: Self, history: &History) {
         self.followed.continue_as(newer.followed.pattern);
+        self.namer.reconsider();
         for (age, own) in newer.past.iter().enumerate().take(self.past.len()).rev() {
             let was_counted = !self.past[age].is_empty();
             self.past[age] |= own;

@@ -61,7 +61,9 @@ impl Line {
         (first..last).map(move |place| {
             let low = place as f32;
             let share = (low + 1.0).min(centre + reach) - low.max(centre - reach);
-            (place.rem_euclid(channels as isize) as usize, share, low + 0.5 - centre)
+            let is_inside = (0..channels as isize).contains(&place);
+            let channel = if is_inside { place } else { place.rem_euclid(channels as isize) };
+            (channel as usize, share, low + 0.5 - centre)
         })
     }
 
@@ -103,7 +105,7 @@ impl Line {
             self.centre += next.offset * (4.0 * points - 2.0) / (points * (points + 1.0));
             self.step += next.offset * 6.0 / (points * (points + 1.0));
         }
-        self.centre = self.centre.rem_euclid(moment.channels() as f32);
+        self.centre = on_ring(self.centre, moment);
         // Under other signals, the block may be there and not show.
         if next.covered > 0.5 { ratio.max(0.8).ln() } else { (ratio + MISS.exp()).ln() }
     }
@@ -160,7 +162,7 @@ impl Line {
     }
 
     fn shift(&mut self, channels: f32, moment: &Moment) {
-        self.centre = (self.centre + channels).rem_euclid(moment.channels() as f32);
+        self.centre = on_ring(self.centre + channels, moment);
     }
 
     /// Adds the hot cells of the block, and those of its tail if it is wider than its step.
@@ -270,7 +272,7 @@ impl LineSearch {
 
     /// Tries a line to this block from each like block of the last slot, or that stayed until then.
     fn seed(&mut self, block: &Block, history: &History) {
-        let channels = history.now().channels() as f32;
+        let half = history.now().channels() as f32 / 2.0;
         let is_followed = |other: &Candidate| {
             other.line.hits >= 3 && (other.line.centre - block.centre()).abs() < 1.0
         };
@@ -281,16 +283,13 @@ impl LineSearch {
             for from in &moment.seeds {
                 let [narrow, wide] = [usize::min, usize::max]
                     .map(|pick| pick(from.channels.len(), block.channels.len()));
-                let step =
-                    (block.centre() - from.centre() + 1.5 * channels) % channels - channels / 2.0;
                 let is_alike =
                     wide <= 2 * narrow && (from.rise - block.rise).abs() <= 1.5 * SAME_LEVEL;
-                let has_stayed = || (1..age).all(|age| history[age].hot(from.peak).is_some());
-                if is_alike
-                    && step.abs() >= 1.0
-                    && has_stayed()
-                    && self.candidates.len() < MAX_CANDIDATES
-                {
+                if !is_alike || (1..age).any(|age| history[age].hot(from.peak).is_none()) {
+                    continue;
+                }
+                let step = on_ring(block.centre() - from.centre() + half, moment) - half;
+                if step.abs() >= 1.0 && self.candidates.len() < MAX_CANDIDATES {
                     let width = (narrow + wide) as f32 / 2.0;
                     let rise = from.rise.min(block.rise);
                     let line = Line {
@@ -308,6 +307,12 @@ impl LineSearch {
             }
         }
     }
+}
+
+/// A place brought back on to the band. Most are already there, and a remainder is slow.
+fn on_ring(place: f32, moment: &Moment) -> f32 {
+    let channels = moment.channels() as f32;
+    if (0.0..channels).contains(&place) { place } else { place.rem_euclid(channels) }
 }
 
 fn trace_back(line: Line, history: &History) -> Finding<Line> {

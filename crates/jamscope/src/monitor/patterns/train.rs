@@ -86,10 +86,18 @@ impl TrainSearch {
 
     pub(super) fn push(&self, history: &History) -> Option<Finding<Train>> {
         history.now().seeds.iter().find_map(|block| {
-            let came =
-                |age| history.ago(age).is_some_and(|moment| moment.cells.hot.contains(block.peak));
-            let mut periods =
-                (2..=LONGEST_PERIOD).filter(|&period| came(period) && came(2 * period));
+            let onsets = history.onsets(block.peak);
+            // Fewer turns could not convince, so most periods are ruled out by their bits alone.
+            let is_alike = |age: usize| {
+                history[age]
+                    .hot(block.peak)
+                    .is_some_and(|cell| (cell.rise - block.rise).abs() <= SAME_LEVEL)
+            };
+            let came = |age: usize| onsets >> age & 1 == 1 && is_alike(age);
+            let mut periods = set_bits(onsets as u64 & !0b11)
+                .take_while(|&period| period <= LONGEST_PERIOD)
+                .filter(|&period| came(2 * period) && came(period))
+                .filter(|&period| came(3 * period) || 4 * period < LENGTH && came(4 * period));
             periods.find_map(|period| self.confirm(history, block, period))
         })
     }
@@ -117,6 +125,12 @@ impl TrainSearch {
         let is_jammer = period <= SHORT_PERIOD || finding.duty() >= LEAST_DUTY;
         (is_jammer && !finding.past[0].is_empty()).then_some(finding)
     }
+}
+
+/// The places of a word's ones, from the lowest up.
+fn set_bits(word: u64) -> impl Iterator<Item = usize> {
+    let rests = std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)));
+    rests.take_while(|&rest| rest != 0).map(|rest| rest.trailing_zeros() as usize)
 }
 
 /// The highest sum of a block's earlier pulses, and over how many turns, this one included.
@@ -151,6 +165,10 @@ fn gather(history: &History, period: usize, turns: usize) -> Train {
         let moments = history.iter().skip(age).step_by(period).take(turns - usize::from(age > 0));
         let regular = |channel: usize| {
             let open = moments.clone().filter(|moment| moment.is_open(channel));
+            let missed = open.clone().filter(|moment| moment.hot(channel).is_none());
+            if missed.take(turns / 5 + 1).count() > turns / 5 {
+                return None;
+            }
             let mut rises: Vec<_> =
                 open.clone().filter_map(|moment| Some(moment.hot(channel)?.rise)).collect();
             // Traffic only ever adds to a pulse, so the lower rises are its own.
@@ -164,8 +182,10 @@ fn gather(history: &History, period: usize, turns: usize) -> Train {
                 && 5 * ratios.filter(|&ratio| ratio < 0.0).count() <= turns;
             is_regular.then_some(Pulse { channel, rise })
         };
-        phases[latest.stamp.position as usize % period]
-            .extend((0..latest.channels()).filter_map(regular));
+        // A regular cell is in one of the last two turns.
+        let mut lately = latest.cells.hot.clone();
+        moments.clone().take(2).for_each(|moment| lately |= &moment.cells.hot);
+        phases[latest.stamp.position as usize % period].extend(lately.iter().filter_map(regular));
     }
     Train { phases }
 }
