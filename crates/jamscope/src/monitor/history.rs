@@ -16,7 +16,7 @@ pub(super) const SAME_LEVEL: f32 = 4.0;
 /// A cell is rare if ordinary traffic has it in under one slot in this many.
 const RARE: f32 = 30.0;
 /// The most blocks of a slot from which patterns are sought. It bounds the work on a busy band.
-const MAX_SEEDS: usize = 4;
+pub(super) const MAX_SEEDS: usize = 4;
 
 /// One slot.
 #[derive(Debug, Clone)]

@@ -4,29 +4,25 @@ use jamscope_core::ChannelSet;
 
 use super::finding::{Finding, MISS};
 use crate::Evidence;
+use crate::footprint::Mean;
 use crate::monitor::history::{Block, History, Moment, SAME_LEVEL};
 
-/// The most lines that are tried at once.
-const MAX_CANDIDATES: usize = 48;
 /// The most slots that a sweep may stay in one place. A longer stay is followed as a hold.
-const LONGEST_DWELL: usize = 6;
-/// A line must cross this share of the band, unless it runs where traffic is rare. A swept analyser
-/// draws slanted lines from Wi-Fi's beacons, but only within one Wi-Fi channel.
-const LEAST_TRAVEL: f32 = 1.0 / 3.0;
+pub(super) const LONGEST_DWELL: usize = 6;
 /// How far a block may lie from where it was expected, in channels, and still be found there.
 const SLACK: f32 = 0.5;
 
 /// Where the leading edge of a sweep is, and how it moves.
 #[derive(Debug, Clone)]
 pub(in crate::monitor) struct Line {
-    centre: f32,
-    width: f32,
-    step: f32,
+    pub(super) centre: f32,
+    pub(super) width: f32,
+    pub(super) step: f32,
     rise: f32,
     /// Whether it has been seen to stay in one place between moves.
     dwells: bool,
     /// The moves that have been seen, and the slots since the last.
-    hits: u32,
+    pub(super) hits: u32,
     still: usize,
     travel: Travel,
 }
@@ -49,15 +45,42 @@ struct Look {
     offset: f32,
 }
 
+/// What has arrived on the way to a line's next place.
+#[derive(Default)]
+struct Ahead {
+    /// The mean rarity of the arrivals over the way.
+    rarity: f32,
+    /// How far off the arrivals at its level are, and those of them that are one step on.
+    alike: Mean,
+    due: Mean,
+}
+
 impl Line {
+    /// The line from one block to a like one, so many `slots` later, if it has moved.
+    pub(super) fn through(from: &Block, to: &Block, slots: usize, moment: &Moment) -> Option<Self> {
+        let [narrow, wide] =
+            [usize::min, usize::max].map(|pick| pick(from.channels.len(), to.channels.len()));
+        if wide > 2 * narrow || (from.rise - to.rise).abs() > 1.5 * SAME_LEVEL {
+            return None;
+        }
+        let half = moment.channels() as f32 / 2.0;
+        let step = on_ring(to.centre() - from.centre() + half, moment) - half;
+        (step.abs() >= 1.0).then(|| Self {
+            centre: to.centre(),
+            width: (narrow + wide) as f32 / 2.0,
+            step,
+            rise: from.rise.min(to.rise),
+            dwells: slots > 1,
+            hits: 1,
+            still: 0,
+            travel: Travel { channels: step, slots: slots as f32 },
+        })
+    }
+
     /// The channels around a centre, each with the share of it that lies within `reach`.
-    fn window(
-        centre: f32,
-        reach: f32,
-        channels: usize,
-    ) -> impl Iterator<Item = (usize, f32, f32)> + Clone {
-        let first = (centre - reach).floor() as isize;
-        let last = (centre + reach).ceil() as isize;
+    fn window(centre: f32, reach: f32, channels: usize) -> impl Iterator<Item = (usize, f32, f32)> {
+        let first = round_down(centre - reach);
+        let last = -round_down(-centre - reach);
         (first..last).map(move |place| {
             let low = place as f32;
             let share = (low + 1.0).min(centre + reach) - low.max(centre - reach);
@@ -91,7 +114,7 @@ impl Line {
 
     /// Moves on by one slot, or back by one if the step has been reversed, and returns the slot's
     /// log-likelihood ratio.
-    fn advance(&mut self, moment: &Moment, is_known: bool) -> f32 {
+    pub(super) fn advance(&mut self, moment: &Moment, is_known: bool) -> f32 {
         if self.dwells {
             return self.stride(moment, is_known, &moment.fresh);
         }
@@ -113,41 +136,29 @@ impl Line {
     /// As [`Self::advance`], for a sweep that dwells. A slot may catch it between two places, so it
     /// is sought among the `arrivals` anywhere on the way to the next.
     fn stride(&mut self, moment: &Moment, is_known: bool, arrivals: &ChannelSet) -> f32 {
-        let reach = (0.7 * self.step.abs()).max(1.0).min(moment.channels() as f32 / 4.0);
-        let middle = self.centre + self.step.signum() * (self.width / 2.0 + reach);
-        let ahead =
-            Self::window(middle, reach, moment.channels()).filter(|&(channel, share, _)| {
-                share >= 0.5 && arrivals.contains(channel) && (is_known || moment.is_open(channel))
-            });
-        let rise = |channel: usize| moment.cells.cells[channel].rise;
-        let is_alike = |channel: usize| (rise(channel) - self.rise).abs() <= 2.0 * SAME_LEVEL;
-        let alike = ahead.clone().filter(|&(channel, ..)| is_alike(channel));
-        // What comes just one step on is the sweep, whatever else came on the way.
-        let is_due = |offset: f32| {
-            (middle + offset - self.centre - self.step).abs() <= self.width / 2.0 + SLACK
-        };
-        let has_due = alike.clone().any(|(.., offset)| is_due(offset));
-        let alike = alike.filter(|&(.., offset)| !has_due || is_due(offset));
-        let count = alike.clone().count();
-        let place = middle + alike.map(|(.., offset)| offset).sum::<f32>() / count.max(1) as f32;
-
         let is_there = self.look(moment, self.centre, is_known).covered * self.width >= 0.75;
+        let may_stay = is_there && self.still < LONGEST_DWELL;
         // A block that is wider than its step grows at the front before it leaves a place.
-        let has_grown = has_due && self.step.abs() <= self.width + 1.0 && arrivals == &moment.fresh;
-        if is_there && !has_grown && self.still < LONGEST_DWELL {
+        let may_grow = self.step.abs() <= self.width + 1.0 && arrivals == &moment.fresh;
+        let ahead = if may_stay && !may_grow {
+            Ahead::default()
+        } else {
+            self.ahead(moment, is_known, arrivals)
+        };
+        if may_stay && ahead.due.get().is_none() {
             self.still += 1;
             return f32::EPSILON;
         }
         let stay = std::mem::take(&mut self.still) + 1;
-        if count == 0 {
+        // What comes just one step on is the sweep, whatever else came on the way.
+        let Some(moved) = ahead.due.get().or(ahead.alike.get()) else {
             // Traffic may have led it ahead of the sweep. Otherwise it goes on at its mean speed.
             let is_behind =
                 is_known && self.look(moment, self.centre - self.step, is_known).covered > 0.5;
             let speed = (self.travel.channels / self.travel.slots).copysign(self.step);
             self.shift(if is_behind { -self.step } else { speed }, moment);
             return if is_behind { MISS / 3.0 } else { MISS };
-        }
-        let moved = place - self.centre;
+        };
         self.shift(moved, moment);
         self.travel.channels += moved;
         self.travel.slots += stay as f32;
@@ -155,10 +166,29 @@ impl Line {
         // Its first move may have been part of a step, so a longer one soon replaces that.
         let is_longer = moved.abs() > self.step.abs() && self.hits < 6;
         self.step += (moved - self.step) / if is_longer { 2.0 } else { 8.0 };
-        let rarity = ahead.map(|(channel, ..)| moment.rarity(channel)).sum::<f32>() / (2.0 * reach);
         // A move that need not have come in this slot had about three slots to choose from.
         let choices = if is_there { 3.0 } else { 1.0 };
-        (rarity / moment.crowding / choices + MISS.exp()).ln()
+        (ahead.rarity / moment.crowding / choices + MISS.exp()).ln()
+    }
+
+    fn ahead(&self, moment: &Moment, is_known: bool, arrivals: &ChannelSet) -> Ahead {
+        let reach = (0.7 * self.step.abs()).max(1.0).min(moment.channels() as f32 / 4.0);
+        let middle = self.step.signum() * (self.width / 2.0 + reach);
+        let mut ahead = Ahead::default();
+        for (channel, share, offset) in Self::window(self.centre + middle, reach, moment.channels())
+        {
+            if !arrivals.contains(channel) || share < 0.5 || !is_known && !moment.is_open(channel) {
+                continue;
+            }
+            ahead.rarity += moment.rarity(channel) / (2.0 * reach);
+            let is_alike = (moment.cells.cells[channel].rise - self.rise).abs() <= 2.0 * SAME_LEVEL;
+            let distance = is_alike.then_some(middle + offset);
+            ahead.alike.add(distance);
+            ahead
+                .due
+                .add(distance.filter(|far| (far - self.step).abs() <= self.width / 2.0 + SLACK));
+        }
+        ahead
     }
 
     fn shift(&mut self, channels: f32, moment: &Moment) {
@@ -201,6 +231,22 @@ impl Line {
         ratio
     }
 
+    pub(super) fn trace_back(self, history: &History) -> Finding<Self> {
+        let mut reversed = Self { step: -self.step, still: 0, ..self.clone() };
+        Finding::trace_back(self, history, |_, age, own| {
+            let moment = &history[age];
+            let ratio = match age {
+                0 => 0.0,
+                _ if reversed.dwells => reversed.stride(moment, false, &moment.cells.hot),
+                _ => reversed.advance(moment, false),
+            };
+            if ratio > MISS / 2.0 {
+                Self { step: -reversed.step, ..reversed.clone() }.claim(moment, own);
+            }
+            ratio
+        })
+    }
+
     /// How it moves, if it dwells. Its own slots tell that better than a tracker of even steps can.
     pub(in crate::monitor) fn strides(&self) -> Option<Evidence> {
         let Travel { channels, slots } = self.travel;
@@ -218,115 +264,14 @@ impl Line {
     }
 }
 
-#[derive(Debug, Clone)]
-struct Candidate {
-    line: Line,
-    score: f32,
-    /// The hits on cells that are rare here.
-    rare_hits: u32,
-}
-
-#[derive(Debug, Clone)]
-pub(super) struct LineSearch {
-    candidates: Vec<Candidate>,
-    threshold: f32,
-}
-
-impl LineSearch {
-    pub(super) fn new(threshold: f32) -> Self {
-        // About two new lines are tried in each slot of a busy band.
-        Self { candidates: Vec::with_capacity(MAX_CANDIDATES), threshold: threshold + 2_f32.ln() }
-    }
-
-    /// `known` are the sweeps that are being followed. A line as fast as one is easier to believe.
-    pub(super) fn push<'a>(
-        &mut self,
-        history: &History,
-        known: &(impl Iterator<Item = &'a Line> + Clone),
-    ) -> Option<Finding<Line>> {
-        let now = history.now();
-        self.candidates.retain_mut(|candidate| {
-            let ratio = candidate.line.advance(now, false);
-            candidate.score += ratio;
-            let place = candidate.line.centre as usize % now.channels();
-            candidate.rare_hits +=
-                u32::from(ratio > 1.0 && now.hot(place).is_some() && now.rarity(place) >= 100.0);
-            candidate.score >= 0.0 && candidate.line.step.abs() > 0.5
-        });
-        let is_confirmed = |candidate: &Candidate| {
-            let Candidate { line, score, rare_hits } = candidate;
-            let travel = line.hits as f32 * line.step.abs() / now.channels() as f32;
-            let is_back = known.clone().any(|other| other.is_as_fast_as(line));
-            is_back && *score >= self.threshold / 2.0
-                || *score >= self.threshold
-                    && (travel >= LEAST_TRAVEL || 3 * rare_hits >= 2 * line.hits)
-        };
-        if let Some(found) = self.candidates.iter().position(is_confirmed) {
-            let line = self.candidates.swap_remove(found).line;
-            self.candidates.retain(|other| (other.line.centre - line.centre).abs() > line.width);
-            return Some(trace_back(line, history));
-        }
-        now.seeds.iter().for_each(|block| self.seed(block, history));
-        None
-    }
-
-    /// Tries a line to this block from each like block of the last slot, or that stayed until then.
-    fn seed(&mut self, block: &Block, history: &History) {
-        let half = history.now().channels() as f32 / 2.0;
-        let is_followed = |other: &Candidate| {
-            other.line.hits >= 3 && (other.line.centre - block.centre()).abs() < 1.0
-        };
-        if self.candidates.iter().any(is_followed) {
-            return;
-        }
-        for (age, moment) in history.iter().enumerate().skip(1).take(LONGEST_DWELL) {
-            for from in &moment.seeds {
-                let [narrow, wide] = [usize::min, usize::max]
-                    .map(|pick| pick(from.channels.len(), block.channels.len()));
-                let is_alike =
-                    wide <= 2 * narrow && (from.rise - block.rise).abs() <= 1.5 * SAME_LEVEL;
-                if !is_alike || (1..age).any(|age| history[age].hot(from.peak).is_none()) {
-                    continue;
-                }
-                let step = on_ring(block.centre() - from.centre() + half, moment) - half;
-                if step.abs() >= 1.0 && self.candidates.len() < MAX_CANDIDATES {
-                    let width = (narrow + wide) as f32 / 2.0;
-                    let rise = from.rise.min(block.rise);
-                    let line = Line {
-                        centre: block.centre(),
-                        width,
-                        step,
-                        rise,
-                        dwells: age > 1,
-                        hits: 1,
-                        still: 0,
-                        travel: Travel { channels: step, slots: age as f32 },
-                    };
-                    self.candidates.push(Candidate { line, score: 0.0, rare_hits: 0 });
-                }
-            }
-        }
-    }
+/// As `floor`, which is a call into the C library on a default x86 build.
+fn round_down(place: f32) -> isize {
+    let whole = place as isize;
+    whole - isize::from(place < whole as f32)
 }
 
 /// A place brought back on to the band. Most are already there, and a remainder is slow.
 fn on_ring(place: f32, moment: &Moment) -> f32 {
     let channels = moment.channels() as f32;
     if (0.0..channels).contains(&place) { place } else { place.rem_euclid(channels) }
-}
-
-fn trace_back(line: Line, history: &History) -> Finding<Line> {
-    let mut reversed = Line { step: -line.step, still: 0, ..line.clone() };
-    Finding::trace_back(line, history, |_, age, own| {
-        let moment = &history[age];
-        let ratio = match age {
-            0 => 0.0,
-            _ if reversed.dwells => reversed.stride(moment, false, &moment.cells.hot),
-            _ => reversed.advance(moment, false),
-        };
-        if ratio > MISS / 2.0 {
-            Line { step: -reversed.step, ..reversed.clone() }.claim(moment, own);
-        }
-        ratio
-    })
 }

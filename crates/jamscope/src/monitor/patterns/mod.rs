@@ -8,7 +8,9 @@
 mod finding;
 mod followed;
 mod hold;
+mod hold_search;
 mod line;
+mod line_search;
 mod pattern;
 mod reaction;
 mod scatter;

@@ -18,6 +18,8 @@ const LEAST_USUAL: f32 = 0.2;
 const USUALLY_AS_MANY: f32 = 0.37;
 /// When this many slots have been counted, the counts are halved.
 const MEMORY: f32 = 1024.0;
+/// The most slots between two looks at a candidate that keeps failing.
+const LONGEST_PAUSE: u64 = 32;
 /// It must be spread as if evenly over this many eighths of the band: more than one network covers.
 const LEAST_EIGHTHS: f32 = 3.5;
 /// The variance of the number of its blocks in a slot, over the mean, is at most this. Independent
@@ -62,6 +64,9 @@ pub(super) struct ScatterSearch {
     /// The score for filling as many cells in each slot, and the last slot's count.
     steady_score: f32,
     last_count: usize,
+    /// When it last traced a scatter back, and how long it waits before it tries again.
+    traced_at: u64,
+    pause: u64,
 }
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -83,6 +88,14 @@ impl ScatterSearch {
             return None;
         }
         let candidates = [self.rare_cells(now), self.steady_count(now)];
+        let since = now.stamp.position - self.traced_at;
+        if candidates.iter().all(Option::is_none) || since < self.pause {
+            return None;
+        }
+        // A busy spell is a candidate in every slot, and tracing back is slow.
+        self.pause =
+            if since > 2 * LONGEST_PAUSE { 1 } else { (2 * self.pause).clamp(1, LONGEST_PAUSE) };
+        self.traced_at = now.stamp.position;
         let mut findings = candidates.into_iter().flatten().map(|scatter| {
             Finding::trace_back(scatter, history, |scatter, age, own| {
                 scatter.explain(&history[age], own)

@@ -1,8 +1,8 @@
 //! All the searches, in the order in which they may take cells.
 
 use super::finding::Finding;
-use super::hold::HoldSearch;
-use super::line::LineSearch;
+use super::hold_search::HoldSearch;
+use super::line_search::LineSearch;
 use super::pattern::Pattern;
 use super::reaction::ReactionSearch;
 use super::scatter::ScatterSearch;
