@@ -28,6 +28,8 @@ pub(crate) struct Detector {
     rows_learned: usize,
     rows_decided: usize,
     next_revision: usize,
+    /// Whether it has been told to keep the levels that it has.
+    pub(crate) is_held: bool,
 }
 
 impl Detector {
@@ -40,6 +42,7 @@ impl Detector {
             carrier: FaintCarrier::new(channels),
             saw_carrier: false,
             highest_floor: f32::MIN,
+            is_held: false,
             rows_learned: 0,
             rows_decided: 0,
             next_revision: LIVE_WARM_UP / 2,
@@ -117,7 +120,7 @@ impl Detector {
             self.leakage.measure(&row.slot.users);
         }
         // A threshold that was given is the whole rule.
-        if self.given_threshold.is_none() {
+        if self.given_threshold.is_none() && !self.is_held {
             self.carrier.add(quiet(row, threshold));
             if self.rows_decided.is_multiple_of(LIVE_WARM_UP) {
                 self.carrier.revise();

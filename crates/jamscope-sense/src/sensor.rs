@@ -97,7 +97,9 @@ impl Sensor {
         }
         mark(sent, row);
         self.pushed += 1;
-        self.detector.learn_levels(row);
+        if self.warming_up || !self.detector.is_held {
+            self.detector.learn_levels(row);
+        }
 
         if !self.warming_up {
             self.detector.learn_leakage(row);
@@ -141,6 +143,12 @@ impl Sensor {
             self.own_traffic.check_covered(schedule).map_err(Error::Schedule)?;
         }
         Ok(self.decided())
+    }
+
+    /// Keeps the threshold that the warm-up gives, or the present one if that is over. This saves time
+    /// for a caller who judges the rows' powers in another way.
+    pub fn hold_threshold(&mut self) {
+        self.detector.is_held = true;
     }
 
     /// The slots that the last call returned.

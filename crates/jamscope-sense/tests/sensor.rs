@@ -132,3 +132,19 @@ fn bad_settings_and_frames_are_refused_by_name() {
     sensor.push(&[1e-9, 1e-6, 1e-9, 1e-9, 1e-9, 1e-9]).unwrap();
     assert_eq!(sensor.finish(), Err(Error::NotDecibels));
 }
+
+#[test]
+fn a_held_threshold_stays_where_the_warm_up_put_it() {
+    let [free, held] = [false, true].map(|is_held| {
+        let mut sensor = sensor(|_| {}).unwrap();
+        if is_held {
+            sensor.hold_threshold();
+        }
+        for slot in 0..2000 {
+            sensor.push(&HELD.map(|db| if slot < 16 { db } else { db - 10.0 })).unwrap();
+        }
+        sensor.levels().unwrap().threshold
+    });
+    assert_eq!(held, -76.0);
+    assert!(free < -80.0, "{free}");
+}

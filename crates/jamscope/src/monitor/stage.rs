@@ -244,6 +244,10 @@ impl Monitor {
                 report(row, labelled.judge(row, *verdict, jammers), jammers, notes, &mut each)
             });
         }
+        // Against the usual, the threshold serves only to find the network's own leakage.
+        if !matches!(mode, Mode::Labelled { .. }) && !self.header.has_users {
+            reader.hold_threshold();
+        }
         while let Some(row) = reader.next_row()? {
             let channels = self.header.plan.channels();
             if matches!(self.mode, Mode::Labelled { .. })

@@ -76,6 +76,13 @@ impl<'a> Reader<'a> {
         if let Stage::Powers(sensing) = &self.stage { sensing.sensor.levels() } else { None }
     }
 
+    /// See [`Sensor::hold_threshold`].
+    pub(crate) fn hold_threshold(&mut self) {
+        if let Stage::Powers(sensing) = &mut self.stage {
+            sensing.sensor.hold_threshold();
+        }
+    }
+
     /// The next slot, or `None` after the last.
     ///
     /// # Errors
