@@ -1,10 +1,11 @@
 //! A block that moves along the band by a steady step: a sweep. The band is taken as a ring.
 
 use jamscope_core::ChannelSet;
+use jamscope_sense::usual::Cell;
 
 use super::finding::{Finding, MISS};
 use crate::Evidence;
-use crate::footprint::Mean;
+use crate::footprint::{Mean, mean_over};
 use crate::monitor::history::{Block, History, Moment, SAME_LEVEL};
 
 /// The most slots that a sweep may stay in one place. A longer stay is followed as a hold.
@@ -201,14 +202,25 @@ impl Line {
         let is_alike = |channel: usize| {
             moment.hot(channel).is_some_and(|cell| cell.rise > self.rise - 2.0 * SAME_LEVEL)
         };
-        let window = Self::window(self.centre, self.width / 2.0 + SLACK / 2.0, channels);
-        own.extend(window.map(|(channel, ..)| channel).filter(|&channel| is_alike(channel)));
+        let window = || {
+            Self::window(self.centre, self.width / 2.0 + SLACK / 2.0, channels)
+                .map(|(channel, ..)| channel)
+        };
+        own.extend(window().filter(|&channel| is_alike(channel)));
         if moment.has_power {
             moment.widen(own);
         }
+        // On a higher floor, the same power is a smaller rise.
+        let level = mean_over(own, |channel| Some(moment.hot(channel)?.level));
+        let has_level =
+            |cell: &Cell| level.is_some_and(|level| (cell.level - level).abs() <= SAME_LEVEL);
+        let is_raised = |&channel: &usize| {
+            moment.is_open(channel) && moment.hot(channel).is_some_and(has_level)
+        };
+        own.extend(window().filter(is_raised));
         let is_tail = |&channel: &usize| {
             let is_same =
-                |cell: &jamscope_sense::usual::Cell| (cell.rise - self.rise).abs() <= SAME_LEVEL;
+                |cell: &Cell| (cell.rise - self.rise).abs() <= SAME_LEVEL || has_level(cell);
             moment.hot(channel).is_some_and(is_same)
                 && !moment.fresh.contains(channel)
                 && !moment.explained.contains(channel)
