@@ -9,7 +9,7 @@ use jamscope::data::{Options, Reader};
 use jamscope::monitor::{Profile, Settings, Step};
 use jamscope::{Error, Model, Monitor};
 
-/// The bytes in which to look for a profile's mark. They leave room for an editor's indenting.
+/// The bytes in which to look for a profile's opening brace. They leave room for an editor's indenting.
 const HEAD_BYTES: u64 = 64;
 /// Many times the size of a profile of the widest band.
 const MAX_PROFILE_BYTES: u64 = 16 << 20;
@@ -20,7 +20,8 @@ pub(crate) fn load(path: &Path, model: &Model, options: &Options) -> Result<Prof
         let mut file = File::open(path)?;
         let mut head = Vec::new();
         file.by_ref().take(HEAD_BYTES).read_to_end(&mut head)?;
-        let is_profile = String::from_utf8_lossy(&head).contains(Profile::MARK);
+        // A profile is a JSON object, and no recording begins as one does.
+        let is_profile = head.trim_ascii_start().starts_with(b"{");
         // The file may be a pipe, which cannot be opened again.
         let whole = Cursor::new(head).chain(file);
         if is_profile {

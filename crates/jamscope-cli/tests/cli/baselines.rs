@@ -14,9 +14,12 @@ fn a_baseline_shows_a_jammer_that_was_on_from_the_first_slot() {
     scratch.write("p.csv", spot());
     scratch.write("before.csv", spot().lines().take(100).collect::<Vec<_>>().join("\n"));
     scratch.run("advise before.csv --save-baseline usual.json");
+    // As `jq --sort-keys` would save it.
+    let profile: serde_json::Value = serde_json::from_slice(&scratch.read("usual.json")).unwrap();
+    scratch.write("sorted.json", format!("{profile:#}"));
     let jammed = "p.csv --from 100 --to 199";
     assert_eq!(jammers(&scratch, jammed), [0.0; 0]);
-    for baseline in ["before.csv", "usual.json"] {
+    for baseline in ["before.csv", "usual.json", "sorted.json"] {
         assert_eq!(jammers(&scratch, &format!("{jammed} --baseline {baseline}")), [15.0]);
         let advice = scratch.run(&format!("advise {jammed} --baseline {baseline}"));
         assert_has(&advice, &["the verdict is combat", "avoid next: 15 to 17, 24"]);

@@ -12,7 +12,7 @@ const FORMAT_VERSION: u32 = 1;
 /// [`Baseline`](super::Baseline).
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Profile {
-    /// The version of the format. It comes first, so that a profile is told by its first bytes.
+    /// The version of the format.
     #[serde(rename = "jamscope_profile")]
     version: u32,
     labels: Vec<String>,
@@ -26,9 +26,6 @@ struct Versioned {
 }
 
 impl Profile {
-    /// A profile's JSON has this in its first few bytes, and no recording does.
-    pub const MARK: &str = "\"jamscope_profile\"";
-
     pub(super) fn new(plan: &ChannelPlan, background: Background) -> Self {
         let profile = Self { version: FORMAT_VERSION, labels: plan.labels().to_vec(), background };
         // Saving drops what was under way in the last slots, which has no place in another recording.

@@ -71,7 +71,6 @@ fn a_profile_does_not_hold_the_jammer_that_was_on_when_it_was_saved() {
 fn a_profile_survives_being_saved() {
     let profile = reference();
     let json = profile.to_json();
-    assert!(json[..32].contains(Profile::MARK));
     let opened = Profile::from_json(&json).unwrap();
     assert_eq!(opened.to_json(), json);
     assert!(opened == profile, "it is equal to the one that was saved");
