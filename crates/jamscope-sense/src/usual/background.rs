@@ -274,8 +274,10 @@ impl Background {
     /// Each channel's probability of being taken in the next slot by something that is no jammer. It
     /// is 1 for a steady signal or a long burst, and for a channel that was never measured.
     pub fn occupancy(&self) -> impl ExactSizeIterator<Item = f32> {
-        self.channels.iter().map(|channel| match channel.floor {
-            Some(floor) if floor <= self.band.noise + STEADY_DB && channel.hot_slots() < 3 => {
+        // A signal that hovers at the limit would otherwise come and go.
+        let limit = |channel: &Channel| STEADY_DB - 2.0 * f32::from(channel.has_held_signal);
+        self.channels.iter().map(move |channel| match channel.floor {
+            Some(floor) if floor <= self.band.noise + limit(channel) && channel.hot_slots() < 3 => {
                 channel.duty()
             }
             _ => 1.0,
