@@ -6,7 +6,7 @@ use crate::policy::{
     Both, Bursts, Carrier, Chance, Combat, DelayedReactive, Duty, DutyCycle, Edge, FastReactive,
     Hold, Idle, Random, Sweep, Sweeping,
 };
-use crate::{Band, Error, Policy, Sensing, Switching, Traffic};
+use crate::{Band, Policy, Sensing, Switching, Traffic};
 
 /// A scenario before it is checked. The default is the paper's world, with two users and K = 45.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -58,8 +58,8 @@ impl Params {
     /// # Errors
     /// If the text is not TOML, or has an unknown key or a value of the wrong type.
     #[cfg(feature = "toml")]
-    pub fn from_toml(text: &str) -> Result<Self, Error> {
-        toml::from_str(text).map_err(|error| Error::Toml(Box::new(error)))
+    pub fn from_toml(text: &str) -> Result<Self, crate::Error> {
+        toml::from_str(text).map_err(|error| crate::Error::Toml(Box::new(error)))
     }
 }
 

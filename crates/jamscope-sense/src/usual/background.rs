@@ -272,13 +272,13 @@ impl Background {
     }
 
     /// Each channel's probability of being taken in the next slot by something that is no jammer. It
-    /// is 1 for a steady signal or a long burst, and for a channel that was never measured.
+    /// is 1 for a steady signal or a long burst, and for a channel that was never measured. A
+    /// floor that is more than half-way to being a steady signal counts in part.
     pub fn occupancy(&self) -> impl ExactSizeIterator<Item = f32> {
-        // A signal that hovers at the limit would otherwise come and go.
-        let limit = |channel: &Channel| STEADY_DB - 2.0 * f32::from(channel.has_held_signal);
-        self.channels.iter().map(move |channel| match channel.floor {
-            Some(floor) if floor <= self.band.noise + limit(channel) && channel.hot_slots() < 3 => {
-                channel.duty()
+        self.channels.iter().map(|channel| match channel.floor {
+            Some(floor) if channel.hot_slots() < 3 => {
+                let raised = 2.0 * (floor - self.band.noise) / STEADY_DB - 1.0;
+                raised.min(1.0).max(channel.duty())
             }
             _ => 1.0,
         })

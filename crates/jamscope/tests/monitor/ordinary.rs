@@ -83,3 +83,17 @@ fn a_recording_that_ends_during_the_warm_up_loses_no_slot() {
     let report = Recording::of_band(&busy_band(), 1, 5, nothing).watch();
     assert!(report.policies.len() == 5 && report.has_note("too-short"));
 }
+
+#[test]
+fn a_carrier_too_weak_to_be_listed_still_takes_its_channel() {
+    let plan = jamscope::ChannelPlan::numbered(8).unwrap();
+    let settings = jamscope::monitor::Settings::default();
+    let mut monitor =
+        jamscope::Monitor::of_powers(jamscope::Model::builtin(), plan, settings).unwrap();
+    let powers = [-90.0, -83.0, -90.0, -88.0, -90.0, -90.0, -90.0, -90.0];
+    for _ in 0..50 {
+        monitor.push_powers(&powers, |_| Ok::<_, jamscope::Error>(())).unwrap();
+    }
+    let taken: Vec<_> = monitor.background().unwrap().occupancy().collect();
+    assert_eq!(taken, [0.0, 0.75, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0]);
+}
