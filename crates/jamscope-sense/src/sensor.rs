@@ -4,6 +4,7 @@ use jamscope_core::{ChannelSet, Frame, Readings, Row, Transmission};
 
 use crate::detector::Detector;
 use crate::own_traffic::{OwnTraffic, check_channels, check_not_late, mark};
+use crate::settings::LIVE_WARM_UP;
 use crate::{Error, Levels, Settings};
 
 /// Decides which channels are jammed, from one slice of powers for each slot.
@@ -104,7 +105,9 @@ impl Sensor {
         if !self.warming_up {
             self.detector.learn_leakage(row);
             self.detector.decide(row);
-        } else if self.rows.len() >= self.settings.slots_to_hold() {
+        } else if self.rows.len() >= self.settings.slots_to_hold()
+            || self.detector.is_held && self.rows.len() >= LIVE_WARM_UP
+        {
             return self.flush();
         }
         Ok(self.decided())
@@ -145,7 +148,7 @@ impl Sensor {
         Ok(self.decided())
     }
 
-    /// Keeps the threshold that the warm-up gives, or the present one if that is over. This saves time
+    /// Keeps the present threshold, or the one that at most 16 slots of warm-up give. This saves time
     /// for a caller who judges the rows' powers in another way.
     pub fn hold_threshold(&mut self) {
         self.detector.is_held = true;
