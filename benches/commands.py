@@ -41,7 +41,8 @@ def measure(built: Path, arguments: str) -> tuple[float, float]:
     start, command = time.perf_counter(), [built / "jamscope", "--threads", "1"]
     # A child of this process would start with its memory, so GNU time goes between.
     timed = ["time", "--format=%M", "--output=memory", *command, *arguments.split()]
-    subprocess.run(list(map(str, timed)), stdout=subprocess.DEVNULL, check=True)
+    quiet = subprocess.DEVNULL
+    subprocess.run(list(map(str, timed)), stdout=quiet, stderr=quiet, check=True)
     return time.perf_counter() - start, int(Path("memory").read_text()) / 1000
 
 
