@@ -4,7 +4,7 @@ use jamscope_core::ChannelSet;
 use jamscope_sense::usual::Cell;
 
 use super::finding::MISS;
-use crate::monitor::history::{History, Moment, SAME_LEVEL};
+use crate::monitor::history::{History, SAME_LEVEL};
 
 /// Bursts are always taken to last on at least this often, since a band may have kinds of traffic
 /// that it has not shown yet. It makes a hold take about 14 slots to confirm on a quiet channel.
@@ -118,7 +118,7 @@ impl Hold {
             own.clear();
         }
         if !is_on {
-            is_on = self.follow_move(history, now, own);
+            is_on = self.follow_move(history, own);
         }
         self.slots_off = if is_on { 0 } else { self.slots_off + u32::from(is_measured) };
         match (is_on, is_measured) {
@@ -129,7 +129,8 @@ impl Hold {
     }
 
     /// Takes the channels that came up just as the held ones went down, if there are any.
-    fn follow_move(&mut self, history: &History, now: &Moment, own: &mut ChannelSet) -> bool {
+    fn follow_move(&mut self, history: &History, own: &mut ChannelSet) -> bool {
+        let now = history.now();
         // A jammer that has never moved has more likely stopped.
         let slots = if self.has_moved { 2 } else { 4 };
         if self.slots_off as usize > slots + 1 {

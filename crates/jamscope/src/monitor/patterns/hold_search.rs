@@ -26,8 +26,8 @@ struct Candidate {
     /// The slot at which it began here.
     arrival: u64,
     streak: u32,
-    /// The first cell at the least ordinary level so far. The run teaches the background its own level as it goes, so
-    /// later cells at that level are judged as this one was.
+    /// The first cell at the least ordinary level so far. The run teaches the background its own
+    /// level as it goes, so later cells at that level are judged as this one was.
     telling: Cell,
 }
 

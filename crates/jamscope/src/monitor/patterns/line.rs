@@ -29,7 +29,7 @@ pub(in crate::monitor) struct Line {
 }
 
 /// How far a sweep that dwells has been seen to move, and in how long.
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy)]
 struct Travel {
     channels: f32,
     slots: f32,
@@ -140,7 +140,7 @@ impl Line {
         let is_there = self.look(moment, self.centre, is_known).covered * self.width >= 0.75;
         let may_stay = is_there && self.still < LONGEST_DWELL;
         // A block that is wider than its step grows at the front before it leaves a place.
-        let may_grow = self.step.abs() <= self.width + 1.0 && arrivals == &moment.fresh;
+        let may_grow = self.may_have_tail() && arrivals == &moment.fresh;
         let ahead = if may_stay && !may_grow {
             Ahead::default()
         } else {
@@ -192,6 +192,11 @@ impl Line {
         ahead
     }
 
+    /// Whether each place adjoins the last, so that the block may reach back from its leading edge.
+    fn may_have_tail(&self) -> bool {
+        self.step.abs() <= self.width + 1.0
+    }
+
     fn shift(&mut self, channels: f32, moment: &Moment) {
         self.centre = on_ring(self.centre + channels, moment);
     }
@@ -225,7 +230,7 @@ impl Line {
                 && !moment.fresh.contains(channel)
                 && !moment.explained.contains(channel)
         };
-        if !own.is_empty() && self.step.abs() <= self.width + 1.0 {
+        if !own.is_empty() && self.may_have_tail() {
             let behind = |distance: usize| {
                 let place =
                     self.centre - self.step.signum() * (self.width / 2.0 + 0.5 + distance as f32);
