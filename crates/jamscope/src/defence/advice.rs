@@ -148,7 +148,7 @@ impl Advisor {
     /// If the monitor has another band or another model.
     pub fn follow(&mut self, step: &Step) {
         let planner = self.defender.planner_mut();
-        planner.observe(step.jamming, step.verdict.probabilities);
+        planner.observe(step.jamming, step.to_plan_by);
         self.taken.clone_from(step.jamming);
         if let Some(background) = step.background {
             planner.raise_risk(background.occupancy());

@@ -139,6 +139,7 @@ impl AgainstUsual {
             verdict,
             jamming: &self.jamming,
             background: Some(&self.background),
+            to_plan_by: verdict.probabilities,
         }
     }
 }

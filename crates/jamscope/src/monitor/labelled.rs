@@ -283,6 +283,7 @@ impl Labelled {
             verdict: rest,
             jamming: &row.slot,
             background: None,
+            to_plan_by: whole.probabilities,
         };
         if let Some(track) = jammers.largest() {
             let recent = self.history.iter().take(LINGER as usize);

@@ -312,7 +312,16 @@ fn report<E>(
     notes: &mut Notes,
     each: &mut impl FnMut(&Step) -> Result<(), E>,
 ) -> Result<(), E> {
-    let Judgement { policy, confidence, verdict, jamming, background } = judgement;
+    let Judgement { policy, confidence, verdict, jamming, background, to_plan_by } = judgement;
     notes.push(row, &verdict);
-    each(&Step { row, policy, confidence, verdict, jamming, events: &jammers.events, background })
+    each(&Step {
+        row,
+        policy,
+        confidence,
+        verdict,
+        jamming,
+        events: &jammers.events,
+        background,
+        to_plan_by,
+    })
 }

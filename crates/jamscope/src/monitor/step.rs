@@ -25,6 +25,9 @@ pub struct Step<'a> {
     pub events: &'a [Event],
     /// What is usual, unless the baseline is `None` or the recording holds bits.
     pub background: Option<&'a Background>,
+    /// The probabilities by which to plan. Without a baseline they are for all of `jamming`, since a
+    /// plan for one of several jammers would walk into the others.
+    pub(crate) to_plan_by: &'a [f32],
 }
 
 /// What one of the monitor's two ways of working makes of a slot.
@@ -35,4 +38,5 @@ pub(super) struct Judgement<'a> {
     pub verdict: Verdict<'a>,
     pub jamming: &'a Slot,
     pub background: Option<&'a Background>,
+    pub to_plan_by: &'a [f32],
 }
